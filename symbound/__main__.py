@@ -1,0 +1,3 @@
+from symbound.cli.main import run
+
+run()
