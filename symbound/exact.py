@@ -1,0 +1,350 @@
+"""Building SymPy expressions without the eager evaluation that hangs on large numbers or errs on close ones."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable, Mapping
+from fractions import Fraction
+from typing import Any
+
+import sympy as sp
+from sympy.core.function import AppliedUndef
+
+EXPANDED_BITS = 1000  # a longer power or factorial stays a formula
+_PRINTABLE_BITS = 10_000  # safely below the 4300 digits that Python will print
+_COMBINED_BITS = 50_000  # of the coefficients of one sum or product
+_AFFORDABLE_BITS = 1 << 20
+_GROWING = (sp.exp, sp.Pow, sp.sinh, sp.cosh, sp.gamma, sp.factorial, sp.binomial)
+
+
+class Huge(sp.AtomicExpr):
+    """An exact positive number that is too long to expand. SymPy sees an atom; ``formula`` is its value."""
+
+    __slots__ = ("formula",)
+    formula: sp.Expr
+    is_number = is_commutative = is_positive = True
+
+    def __new__(cls, formula: sp.Expr) -> Huge:
+        self = super().__new__(cls)
+        self.formula = formula
+        return self
+
+    def __getnewargs__(self) -> tuple[sp.Expr]:
+        return (self.formula,)
+
+    def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
+        # SymPy would evaluate the formula while unpickling it.
+        if self.formula.is_Atom:
+            return Huge, (self.formula,)
+        return _held, (self.formula.func, *self.formula.args)
+
+    def _hashable_content(self) -> tuple[sp.Expr]:
+        return (self.formula,)
+
+    def sort_key(self, order: object = None) -> tuple[Any, ...]:
+        return self.class_key(), (1, (str(self),)), sp.S.One.sort_key(), sp.S.One
+
+    def _eval_is_integer(self) -> bool | None:
+        formula = self.formula
+        if isinstance(formula, sp.Pow | sp.factorial | sp.binomial):
+            return all(arg.is_integer and arg.is_positive for arg in formula.args) or None
+        return formula.is_Integer or None
+
+    def _sympystr(self, printer: Any) -> str:
+        if self.formula.is_Rational:
+            from decimal import Decimal  # prints any number of digits
+
+            return f"({Decimal(self.formula.p)}/{Decimal(self.formula.q)})".replace("/1)", ")")
+        args = [printer.parenthesize(arg, 100) for arg in self.formula.args]
+        if self.formula.is_Pow:
+            return f"({'**'.join(args)})"
+        return f"{self.formula.func.__name__}({', '.join(args)})"
+
+    def _latex(self, printer: Any) -> str:
+        return rf"\left({printer._print(self.formula)}\right)"
+
+
+def _held(func: Callable[..., sp.Expr], *args: sp.Expr) -> Huge:
+    return Huge(func(*args, evaluate=False))
+
+
+def _bits(value: sp.Rational) -> int:
+    return max(value.p.bit_length(), value.q.bit_length())
+
+
+def number(numerator: int, denominator: int = 1) -> sp.Expr:
+    """The fraction, with a power in place of a long run of digits where there is one."""
+    value = sp.Rational(numerator, denominator)
+    if _bits(value) <= EXPANDED_BITS:
+        return value
+    for base in (10, 2, 3, 5, 7):
+        count = sp.multiplicity(base, value.p) - sp.multiplicity(base, value.q)
+        rest = value / sp.Integer(base) ** count
+        if _bits(rest) <= 64 and isinstance(scale := power(sp.Integer(base), sp.Integer(count)), Huge):
+            return rest * scale
+    return value if _bits(value) <= _PRINTABLE_BITS else _masked(value)
+
+
+def _masked(value: sp.Rational) -> sp.Expr:
+    return Huge(value) if value.p > 0 else -Huge(-value)
+
+
+def power(base: sp.Expr, exponent: sp.Expr) -> sp.Expr:
+    """``base ** exponent``."""
+    base, exponent = sp.S(base), sp.S(exponent)
+    if base is sp.E:
+        return _exp(exponent)
+    if base.is_Rational and exponent.is_Rational:
+        return _rational_power(base, exponent)
+    exponent = _tamed(exponent)
+    if isinstance(base, sp.Pow | sp.exp):
+        inner_base, inner_exponent = base.as_base_exp()
+        positive = inner_base is sp.E or (inner_base.is_Rational and inner_base.p > 0)
+        if exponent.is_Integer or (positive and inner_exponent.is_number):
+            return power(inner_base, rebuild(sp.Mul, (inner_exponent, exponent)))
+    if base.is_Mul and exponent.is_Rational:
+        if exponent.is_Integer:
+            return rebuild(sp.Mul, [power(factor, exponent) for factor in base.args])
+        scales = [factor for factor in base.args if _is_rational_or_root(factor) and factor != -1]
+        if scales:
+            scales = [abs(scale) for scale in scales]
+            rest = base / sp.Mul(*scales)
+            return rebuild(sp.Mul, [power(factor, exponent) for factor in (*scales, rest)])
+    return sp.Pow(base, exponent)
+
+
+def _is_rational_or_root(expr: sp.Expr) -> bool:
+    return expr.is_Rational or (expr.is_Pow and expr.base.is_Rational and expr.base.p > 0 and expr.is_number)
+
+
+def _rational_power(base: sp.Rational, exponent: sp.Rational) -> sp.Expr:
+    if base in (0, 1, -1) or exponent in (0, 1, -1):
+        return base**exponent
+    if base.p < 0:
+        return sp.S.NegativeOne**exponent * _rational_power(-base, exponent)
+    if 1 < exponent.q <= _bits(base):
+        (top, top_exact), (bottom, bottom_exact) = (sp.integer_nthroot(n, exponent.q) for n in (base.p, base.q))
+        if top_exact and bottom_exact:
+            return _rational_power(sp.Rational(top, bottom), sp.Integer(exponent.p))
+    # To take a q-th root, SymPy raises the base's prime factors to powers up to q.
+    if max(abs(exponent.p), exponent.q) < EXPANDED_BITS / math.log2(max(base.p, base.q)):
+        return base**exponent
+    return _held(sp.Pow, base, exponent)
+
+
+def _exp(argument: sp.Expr) -> sp.Expr:
+    """SymPy turns c ln r into r^c, at the top of an exponent and deep inside it."""
+    argument = _tamed(argument)
+    if not argument.has(sp.log):
+        return sp.exp(argument)
+    factors, terms = [], []
+    for term in sp.Add.make_args(argument):
+        logs = [factor for factor in sp.Mul.make_args(term) if isinstance(factor, sp.log)]
+        if len(logs) == 1 and (multiple := term / logs[0]).is_number:
+            factors.append(power(logs[0].args[0], multiple))
+        else:
+            terms.append(term.func(*map(_without_log_multiples, term.args)) if term.is_Mul else term)
+    return rebuild(sp.Mul, [*factors, sp.exp(sp.Add(*terms))])
+
+
+def _without_log_multiples(expr: sp.Expr) -> sp.Expr:
+    masks = {}
+    for product in expr.atoms(sp.Mul):
+        multiple, rest = product.as_coeff_Mul()
+        if max(abs(multiple.p), multiple.q) > EXPANDED_BITS and rest.has(sp.log):
+            masks[product] = _masked(multiple) * rest
+    return substitute(expr, masks)
+
+
+def _tamed(argument: sp.Expr) -> sp.Expr:
+    """Hides constants such as e^(10^9) before they go into an exponent, where SymPy would evaluate them."""
+    masks = {}
+    for node in argument.atoms(*_GROWING):
+        if node.is_number and not node.has(Huge):
+            size = node.evalf(3)
+            if size.is_Float and abs(size) > 2**EXPANDED_BITS:
+                masks[node] = Huge(node) if size > 0 else -Huge(-node)
+    return substitute(argument, masks)
+
+
+def _sum(*terms: sp.Expr) -> sp.Expr:
+    denominators = {term.as_coeff_Mul(rational=True)[0].q for term in terms}
+    if sum(q.bit_length() for q in denominators) > _COMBINED_BITS:
+        terms = tuple(map(_with_masked_coefficient, terms))
+    return _shortened(sp.Add(*terms))
+
+
+def _product(*factors: sp.Expr) -> sp.Expr:
+    if sum(_bits(factor.as_coeff_Mul(rational=True)[0]) for factor in factors) > _COMBINED_BITS:
+        factors = tuple(map(_with_masked_coefficient, factors))
+    parts = [part for factor in factors for part in sp.Mul.make_args(factor)]
+    roots = {part for part in parts if part.is_Pow and part.base.is_Integer and part.exp.is_Rational}
+    merged_bits = math.lcm(*(root.exp.q for root in roots)) * sum(_bits(root.base) for root in roots)
+    if len(roots) > 1 and merged_bits > _PRINTABLE_BITS:
+        factors = tuple(Huge(part) if part in roots and part.base.p > 0 else part for part in parts)
+    return _shortened(sp.Mul(*factors))
+
+
+def _with_masked_coefficient(term: sp.Expr) -> sp.Expr:
+    coefficient, rest = term.as_coeff_Mul(rational=True)
+    return _masked(coefficient) * rest if _bits(coefficient) > 64 else term
+
+
+def _shortened(expr: sp.Expr) -> sp.Expr:
+    terms = [term.as_coeff_Mul(rational=True) for term in sp.Add.make_args(expr)]
+    if all(_bits(coefficient) <= EXPANDED_BITS for coefficient, _ in terms):
+        return expr
+    return sp.Add(*(number(coefficient.p, coefficient.q) * rest for coefficient, rest in terms))
+
+
+def _factorial(n: sp.Expr) -> sp.Expr:
+    if n.is_Integer and n.p * n.p.bit_length() > EXPANDED_BITS:
+        return _held(sp.factorial, n)
+    return sp.factorial(_tamed(n))
+
+
+def _gamma(x: sp.Expr) -> sp.Expr:
+    return _factorial(x - 1) if x.is_Integer else sp.gamma(_tamed(x), evaluate=False)
+
+
+def _binomial(n: sp.Expr, k: sp.Expr) -> sp.Expr:
+    if not (n.is_Integer and k.is_Integer and n.p >= 0):
+        return sp.binomial(_tamed(n), _tamed(k), evaluate=k in (0, 1))
+    if min(k.p, n.p - k.p) * n.p.bit_length() > _PRINTABLE_BITS:
+        return _held(sp.binomial, n, k)
+    value = sp.Integer(math.comb(n.p, k.p) if k.p >= 0 else 0)
+    return value if _bits(value) <= EXPANDED_BITS else _held(sp.binomial, n, k)
+
+
+def _log(x: sp.Expr, base: sp.Expr | None = None) -> sp.Expr:
+    if base is None:
+        # SymPy guesses the sign of a constant sum, and goes complex if it guesses negative.
+        return sp.log(x, evaluate=not (x.is_number and x.has(sp.Add)))
+    if x.is_Rational and base.is_Integer and x.p > 0 and base.p > 1:
+        count = sp.multiplicity(base, x)
+        if base**count == x:
+            return sp.Integer(count)
+    return _log(x) / _log(base)
+
+
+def _abs(x: sp.Expr) -> sp.Expr:
+    """SymPy takes symbols to be complex, so that |e^x| would become e^re(x)."""
+    plain = not x.has(sp.Pow, sp.NumberSymbol, Huge)
+    plain = plain and all(isinstance(call, AppliedUndef) for call in x.atoms(sp.Function))
+    return x if isinstance(x, Huge) else sp.Abs(x, evaluate=plain)
+
+
+def _extremum(func: type[sp.Expr], args: Iterable[sp.Expr]) -> sp.Expr:
+    flat = {part for arg in args for part in (arg.args if isinstance(arg, func) else (arg,))}
+    rationals = {arg for arg in flat if arg.is_Rational}
+    if rationals:
+        flat = flat - rationals | {max(rationals) if func is sp.Max else min(rationals)}
+    return flat.pop() if len(flat) == 1 else func(*flat, evaluate=False)
+
+
+_BUILDERS: dict[object, Callable[..., sp.Expr]] = {
+    sp.Add: _sum,
+    sp.Mul: _product,
+    sp.Pow: power,
+    sp.exp: _exp,
+    sp.log: _log,
+    sp.Abs: _abs,
+    sp.factorial: _factorial,
+    sp.gamma: _gamma,
+    sp.binomial: _binomial,
+}
+
+
+def rebuild(func: Any, args: Iterable[sp.Expr]) -> sp.Expr:
+    """``func(*args)``. Whatever SymPy would settle by comparing floats is left unevaluated."""
+    args = tuple(map(sp.S, args))
+    if func in _BUILDERS:
+        return _BUILDERS[func](*args)
+    if func in (sp.Max, sp.Min):
+        return _extremum(func, args)
+    if func in (sp.floor, sp.ceiling, sp.sign):
+        return func(*args, evaluate=bool(args[0].is_Rational))
+    if func in (sp.sinh, sp.cosh, sp.tanh, sp.erf):
+        return func(_tamed(args[0]))
+    return func(*args)
+
+
+def substitute(expr: sp.Expr, replacements: Mapping[Any, Any]) -> sp.Expr:
+    """``expr`` with all the replacements made at once."""
+    if not replacements:
+        return expr
+    done = {old: sp.S(new) for old, new in replacements.items()}
+
+    def visit(node: sp.Expr) -> sp.Expr:
+        if node not in done:
+            args = [visit(arg) for arg in node.args]
+            changed = any(new is not old for new, old in zip(args, node.args, strict=True))
+            if not changed:
+                return node
+            done[node] = rebuild(node.func, args)
+        return done[node]
+
+    return visit(expr)
+
+
+def as_fraction(expr: sp.Expr) -> Fraction | None:
+    """The value of a constant, if it is plainly rational and has at most about 300,000 digits."""
+    if isinstance(expr, Huge):
+        return as_fraction(expr.formula)
+    if expr.is_Rational:
+        return Fraction(expr.p, expr.q)
+    if expr.func not in _ON_FRACTIONS:
+        return None
+    values = []
+    for arg in expr.args:
+        if (value := as_fraction(arg)) is None:
+            return None
+        values.append(value)
+    if sum(map(_fraction_bits, values)) > 2 * _AFFORDABLE_BITS:
+        return None
+    result = _ON_FRACTIONS[expr.func](*values)
+    return None if result is None else Fraction(result)
+
+
+def _fraction_bits(value: Fraction) -> int:
+    return max(value.numerator.bit_length(), value.denominator.bit_length())
+
+
+def _fraction_power(base: Fraction, exponent: Fraction) -> Fraction | None:
+    if base == 0:
+        return base**exponent.numerator if exponent >= 0 else None
+    if exponent.denominator > 1:
+        if base < 0 or exponent.denominator > _fraction_bits(base) or _fraction_bits(base) > _COMBINED_BITS:
+            return None
+        (top, top_exact), (bottom, bottom_exact) = (
+            sp.integer_nthroot(n, exponent.denominator) for n in base.as_integer_ratio()
+        )
+        if not (top_exact and bottom_exact):
+            return None
+        base = Fraction(top, bottom)
+    affordable = (_fraction_bits(base) - 1) * abs(exponent.numerator) <= _AFFORDABLE_BITS
+    return base**exponent.numerator if affordable else None
+
+
+def _fraction_factorial(n: Fraction) -> int | None:
+    affordable = n.denominator == 1 and 0 <= n * _fraction_bits(n) <= _AFFORDABLE_BITS
+    return math.factorial(int(n)) if affordable else None
+
+
+def _fraction_binomial(n: Fraction, k: Fraction) -> int | None:
+    whole = n.denominator == k.denominator == 1 and n >= 0 and k >= 0
+    return math.comb(int(n), int(k)) if whole and min(k, n - k) * _fraction_bits(n) <= _AFFORDABLE_BITS else None
+
+
+_ON_FRACTIONS: dict[object, Callable[..., Fraction | int | None]] = {
+    sp.Add: lambda *terms: sum(terms),
+    sp.Mul: lambda *factors: math.prod(factors),
+    sp.Pow: _fraction_power,
+    sp.Abs: abs,
+    sp.Max: max,
+    sp.Min: min,
+    sp.floor: math.floor,
+    sp.ceiling: math.ceil,
+    sp.factorial: _fraction_factorial,
+    sp.binomial: _fraction_binomial,
+}
