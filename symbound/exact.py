@@ -18,11 +18,14 @@ _GROWING = (sp.exp, sp.Pow, sp.sinh, sp.cosh, sp.gamma, sp.factorial, sp.binomia
 
 
 class Huge(sp.AtomicExpr):
-    """An exact positive number that is too long to expand. SymPy sees an atom; ``formula`` is its value."""
+    """An exact positive number that is too long to expand. SymPy sees an atom; ``formula`` is its value.
+
+    Its ``is_number`` is False, which keeps SymPy from evaluating it: a constant is what has no free symbols.
+    """
 
     __slots__ = ("formula",)
     formula: sp.Expr
-    is_number = is_commutative = is_positive = True
+    is_commutative = is_positive = True
 
     def __new__(cls, formula: sp.Expr) -> Huge:
         self = super().__new__(cls)
@@ -160,7 +163,7 @@ def _tamed(argument: sp.Expr) -> sp.Expr:
     """Hides constants such as e^(10^9) before they go into an exponent, where SymPy would evaluate them."""
     masks = {}
     for node in argument.atoms(*_GROWING):
-        if node.is_number and not node.has(Huge):
+        if node.is_number:
             size = node.evalf(3)
             if size.is_Float and abs(size) > 2**EXPANDED_BITS:
                 masks[node] = Huge(node) if size > 0 else -Huge(-node)

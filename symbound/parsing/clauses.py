@@ -1,0 +1,116 @@
+"""Text to what it states: an expression, or relations and whole numbers."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from itertools import pairwise
+from typing import Any
+
+import sympy as sp
+
+from symbound.parsing.ambiguity import leaf_type
+from symbound.parsing.builder import Builder
+from symbound.parsing.source import Source, Token
+from symbound.parsing.syntax import Node, parse, span
+from symbound.relations import Op, Region, Relation
+
+
+@lru_cache(maxsize=1024)
+def read_expression(source: Source) -> sp.Expr:
+    node: Any = parse(source)
+    for _ in ("start", "clause", "chain"):
+        tokens = [child for child in node.children if isinstance(child, Token)]
+        if tokens:
+            raise source.error("expected a single expression, with no relation or list", tokens[0].start)
+        (node,) = node.children
+    return Builder(source).build(node)
+
+
+@lru_cache(maxsize=1024)
+def read_statement(source: Source) -> Region:
+    """The relations in the order typed. Names listed before a clause share it, as in "x, y > 0"."""
+    relations: list[Relation] = []
+    integers: set[sp.Symbol] = set()
+    listed: list[Node] = []
+    clauses: list[Any] = parse(source).children
+    _refuse_shared_range(source, clauses)
+    for clause in (child for child in clauses if not isinstance(child, Token)):
+        chain = next(child for child in clause.children if not isinstance(child, Token))
+        first, *rest = chain.children
+        if len(clause.children) == 1 and not rest:
+            listed.append(first)
+            continue
+        if listed and any(leaf_type(name) != "NAME" for name in (*listed, first)):
+            break
+        for subject in (*listed, first):
+            region = _clause(source, clause, [subject, *rest])
+            relations += region.conditions
+            integers |= region.integers
+        listed = []
+    if listed:
+        raise source.error("expected a relation, such as <= or >, after this", span(listed[0])[1])
+    return Region(tuple(relations), frozenset(integers))
+
+
+def _refuse_shared_range(source: Source, children: list[Any]) -> None:
+    """0 < x, y < 1 may put both names between 0 and 1."""
+    for left, comma, right in zip(children, children[1:], children[2:], strict=False):
+        if not (isinstance(comma, Token) and comma.type == "COMMA") or isinstance(right, Token):
+            continue
+        low, high = (getattr(clause.children[0], "children", ()) for clause in (left, right))
+        if len(low) == len(high) == 3 and low[1].value[0] == high[1].value[0] == "<":
+            kinds = [leaf_type(side) for side in (low[0], low[2], high[0], high[2])]
+            if kinds == ["NUMBER", "NAME", "NAME", "NUMBER"]:
+                first, second = (source.text[slice(*span(clause))] for clause in (left, right))
+                lower, upper = source.text[span(left)[0] : low[1].end], source.text[high[1].start : span(right)[1]]
+                readings = f"{first} {upper}, {lower} {second}", f"{first} and {second}"
+                raise source.ambiguous(span(left)[0], span(right)[1], comma.start, *readings)
+
+
+def _clause(source: Source, clause: Any, chain: list[Any]) -> Region:
+    sides, operators = chain[::2], [token.value for token in chain[1::2]]
+    relations = _links(source, sides, operators)
+    if len(clause.children) == 1:
+        return Region(relations)
+    names = [side for side in sides if leaf_type(side) == "NAME"]
+    subject = names[len(names) == len(sides) == 3] if names and len(sides) > 1 else sides[0]
+    if len(clause.children) == 3:
+        opener, low, _, high, closer = clause.children[2].children
+        ends = ["<" if end.value == "(" else "<=" for end in (opener, closer)]
+        return Region(relations + _links(source, [low, subject, high], ends))
+    domain = next(child for child in clause.children if isinstance(child, Token))
+    kind, _, side = domain.value.partition(" ")
+    value = Builder(source).build(subject)
+    if kind == "whole" and not value.is_Symbol:
+        raise source.error("only a name can be declared an integer", span(subject)[0])
+    if side:
+        whole_and_positive = (kind, side) == ("whole", ">")
+        relations += (Relation(value, ">=", 1) if whole_and_positive else Relation(value, _op(side), 0),)
+    return Region(relations, frozenset({value} if kind == "whole" else ()))
+
+
+def _op(text: Any) -> Op:
+    return text
+
+
+def _links(source: Source, sides: list[Node], operators: list[str]) -> tuple[Relation, ...]:
+    """The links of a chain, less any that only say that something is finite."""
+    for end, sign in ((0, -1), (-1, 1)):
+        direction = {"<": 1, ">": -1}.get(operators[end][0]) if len(operators) > 1 else None
+        if direction and _infinity(sides[end]) == sign * direction:
+            sides, operators = (sides[:-1], operators[:-1]) if end else (sides[1:], operators[1:])
+    built = []
+    for side in sides:
+        builder = Builder(source)
+        built.append((builder.build(side), builder.partial))
+    return tuple(
+        Relation(lhs, _op(operator), rhs, tuple(dict.fromkeys(left_partial + right_partial)))
+        for ((lhs, left_partial), (rhs, right_partial)), operator in zip(pairwise(built), operators, strict=True)
+    )
+
+
+def _infinity(node: Any) -> int:
+    """1 for ∞, -1 for -∞, and 0 for anything else."""
+    if node.data == "signed":
+        return _infinity(node.children[1]) * (-1 if node.children[0].value == "-" else 1)
+    return int(leaf_type(node) == "INFINITY")

@@ -1,0 +1,168 @@
+"""Text to raw tokens. Python, Unicode and LaTeX spellings meet here."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from symbound.parsing.names import SPELLINGS
+from symbound.parsing.numbers import DECIMAL, NUMERAL
+from symbound.parsing.source import Source, Token
+from symbound.parsing.vocabulary import (
+    COMBINING_ACCENTS,
+    FUNCTIONS,
+    LEFT_SIZES,
+    RIGHT_SIZES,
+    SIGNS,
+    SPACING,
+    UNSUPPORTED,
+)
+
+_UPRIGHT = r"text(?:rm|it|sf|tt|up|sc|normal)?|math(?:rm|it|sf|tt)|operatorname\*?|mbox"
+_SET = r"\\mathbb\s*(?:\{\s*[NZR]\s*\}|[NZR])|[ℕℤℝ]|[NZR](?![A-Za-z0-9])"
+_POSITIVE = r"[⁺₊]|\^?[+*](?!\w)|\^\{[+*]\}|_\{?\s*>\s*0\s*\}?|_\{\s*(?:\\geq?|≥|>=)\s*1\s*\}|_\+|_\{\+\}"
+_NONNEGATIVE = r"₀|_0|_\{0\}|_\{\s*(?:\\geq?|≥|>=)\s*0\s*\}"
+_PIECES = {
+    "space": r"[\s\u200b-\u200f\u2060-\u2062\ufeff]+|\\\s|\\hspace\*?\{[^{}]*\}|\{\}|\\(?:left|right)\s*\.",
+    "domain": rf"(?:\\in|∈|\bin\b)\s*(?P<set>{_SET})(?:(?P<positive>{_POSITIVE})|(?P<natural>{_NONNEGATIVE}))?",
+    "integer": r"\b(?:(?:is|are)\s+)?(?:an?\s+)?(?:(?P<side>positive|non-?negative)\s+)?"
+    r"(?:integers?|whole(?:\s+numbers?)?)\b",
+    "upright": rf"\\(?:{_UPRIGHT})\s*(?:\{{(?P<words>(?:[^{{}}]|\{{[^{{}}]*\}})*)\}}|(?P<letter>[A-Za-z]))"
+    r"|\{\\rm\s(?P<roman>[^{}]*)\}",
+    "blackboard": r"\\math(?:bb|bbm|ds)\s*\{?\s*(?P<bold>\w)",
+    "grouped": r"(?<![\^_])[1-9][0-9]{0,2}(?:(?:\\,|[\u2009\u202f])[0-9]{3})+(?![0-9])(?:\.[0-9]+)?",
+    "number": NUMERAL,
+    "subscript": r"_(?P<index>[A-Za-z0-9]+)",
+    "word": r"[A-Za-z][A-Za-z0-9]*",
+    "raised": r"[⁰¹²³⁴-⁹⁺⁻⁽⁾ⁱⁿʰʲʳʷʸˡˢˣᴬ-ᵡᶜᶠᶻᶿⱽ]+",
+    "lowered": r"₋?[₀-₉ₐ-ₜᵢ-ᵪⱼ]+",
+    "sign": r"\\[A-Za-z]+|\\.|\*\*|[<>=!:]=|=[<>:]|<>|->|&&|\.\.\.|.",
+}
+# In LaTeX a digit never belongs to a word, and n!= is a factorial.
+_LATEX_PIECES = _PIECES | {
+    "subscript": r"_(?P<index>[0-9]+|(?:hat|bar|tilde|star|prime)\b|[A-Za-z])",
+    "word": r"log(?:2|10)(?=\()|[A-Za-z]+",
+    "sign": rf"(?<=\S)!|{_PIECES['sign']}",
+}
+
+
+def scan(source: Source) -> list[Token]:
+    return list(_Scanner(source, source.latex).tokens(0, len(source.text)))
+
+
+class _Scanner:
+    """Each of ``_PIECES`` has a method. A WORD may yet be split into letters; a NAME will not be."""
+
+    def __init__(self, source: Source, latex: bool) -> None:
+        self.source = source
+        pieces = _LATEX_PIECES if latex else _PIECES
+        self.pattern = re.compile("|".join(f"(?P<{name}>{piece})" for name, piece in pieces.items()), re.DOTALL)
+        self.facing = "BAR"
+
+    def tokens(self, start: int, end: int) -> Iterator[Token]:
+        for match in self.pattern.finditer(self.source.text, start, end):
+            if match.lastgroup != "space":
+                yield from getattr(self, f"_{match.lastgroup}")(match)
+
+    def _domain(self, match: re.Match[str]) -> Iterator[Token]:
+        letter = unicodedata.normalize("NFKD", match["set"]).rstrip("} ")[-1]
+        positive, natural = match["positive"], match["natural"] or letter == "N"
+        if letter == "R" and positive and positive.strip("_{}") in ("+", "₊"):
+            positive, natural = None, True
+        side = ">" if positive else ">=" if natural else ""
+        yield Token("DOMAIN", f"{'real' if letter == 'R' else 'whole'} {side}", *match.span())
+
+    def _integer(self, match: re.Match[str]) -> Iterator[Token]:
+        side = {None: "", "positive": ">"}.get(match["side"], ">=")
+        yield Token("DOMAIN", f"whole {side}", *match.span())
+
+    def _upright(self, match: re.Match[str]) -> Iterator[Token]:
+        group = next(name for name in ("words", "letter", "roman") if match[name] is not None)
+        tokens = list(_Scanner(self.source, latex=False).tokens(*match.span(group)))
+        if sum(token.type == "WORD" and token.value != "and" for token in tokens) > 1 and " " in match[group]:
+            raise self.source.error("words cannot be read as part of a formula", match.start())
+        for token in tokens:
+            token.type = "UPRIGHT" if token.type == "WORD" else token.type
+        if tokens:
+            tokens[0].start, tokens[-1].end = match.span()
+        yield from tokens
+
+    def _blackboard(self, match: re.Match[str]) -> Iterator[Token]:
+        kind = {"E": "an expectation", "P": "a probability"}.get(match["bold"], "a set or an indicator")
+        raise self.source.error(f"{kind} cannot be read; write a name in its place", match.start())
+
+    def _grouped(self, match: re.Match[str]) -> Iterator[Token]:
+        yield Token("NUMBER", re.sub(r"[^0-9.]", "", match[0]), *match.span())
+
+    def _number(self, match: re.Match[str]) -> Iterator[Token]:
+        parts = re.fullmatch(rf"({DECIMAL})e([-+][0-9]+)", match[0])
+        if self.source.latex and parts and parts[1] != "1" and "." not in parts[1]:
+            readings = rf"{parts[1]} \cdot 10^{{{parts[2]}}}", f"{parts[1]}e {parts[2]}"
+            raise self.source.ambiguous(*match.span(), match.start() + len(parts[1]), *readings)
+        yield Token("NUMBER", match[0], *match.span())
+
+    def _subscript(self, match: re.Match[str]) -> Iterator[Token]:
+        yield Token("UNDER", "", match.start(), match.start() + 1)
+        yield _number_or_name(match["index"], *match.span("index"))
+
+    def _word(self, match: re.Match[str]) -> Iterator[Token]:
+        yield Token("WORD", match[0], *match.span())
+
+    def _raised(self, match: re.Match[str]) -> Iterator[Token]:
+        yield Token("SUPERSCRIPT", "", match.start(), match.start())
+        yield from _braced(re.findall(r"[0-9]+|.", unicodedata.normalize("NFKD", match[0])), *match.span())
+
+    def _lowered(self, match: re.Match[str]) -> Iterator[Token]:
+        yield Token("UNDER", "", match.start(), match.start())
+        yield from _braced(re.findall(r"−|.+", unicodedata.normalize("NFKD", match[0])), *match.span())
+
+    def _sign(self, match: re.Match[str]) -> Iterator[Token]:
+        sign, span = match[0], match.span()
+        facing, self.facing = self.facing, "BAR"
+        if sign in LEFT_SIZES or sign in RIGHT_SIZES:
+            self.facing = "OPEN" if sign in LEFT_SIZES else "CLOSE"
+        elif sign in SIGNS:
+            kind, value = SIGNS[sign]
+            yield Token(facing if kind == "BAR" else kind, value, *span)
+        elif sign in UNSUPPORTED:
+            raise self.source.error(f"{sign} is {UNSUPPORTED[sign]}, which cannot be read", span[0])
+        elif (word := sign.removeprefix("\\")) in SPELLINGS or word in FUNCTIONS:
+            yield Token("UPRIGHT", word, *span)
+        elif sign.startswith("\\") and sign not in SPACING:
+            raise self.source.error(f"unknown command {sign[:30]}", span[0])
+        elif sign not in SPACING:
+            yield from self._styled(sign, *span)
+
+    def _styled(self, character: str, start: int, end: int) -> Iterator[Token]:
+        """ĥ, 𝓗, 𝜀, ½, full-width signs and the like."""
+        plain = unicodedata.normalize("NFKD", character)
+        style = unicodedata.name(character[0], "")
+        if re.fullmatch(r"[0-9]+⁄[0-9]+", plain):
+            yield Token("FRACTION", "frac", start, end)
+            for part in plain.split("⁄"):
+                yield from _braced([part], start, end)
+            return
+        if "SCRIPT CAPITAL" in style:
+            yield Token("ACCENT", "cal", start, end)
+        for part in plain:
+            if part in COMBINING_ACCENTS:
+                yield Token("COMBINING", COMBINING_ACCENTS[part], start, end)
+            elif part in SIGNS:
+                yield Token(*SIGNS[part], start, end)
+            elif (part in SPELLINGS or (part.isascii() and part.isalpha())) and "DOUBLE" not in style:
+                yield Token("NAME", SPELLINGS.get(part, part), start, end)
+            else:
+                shown = character if character.isprintable() else ascii(character)
+                raise self.source.error(f"{shown} has no meaning in a formula", start)
+
+
+def _number_or_name(text: str, start: int, end: int) -> Token:
+    return Token("NUMBER" if text.isdigit() else "NAME", SPELLINGS.get(text, text), start, end)
+
+
+def _braced(parts: list[str], start: int, end: int) -> Iterator[Token]:
+    yield Token("OPEN", "{", start, start)
+    for part in parts:
+        yield Token(*SIGNS[part], start, end) if part in SIGNS else _number_or_name(part, start, end)
+    yield Token("CLOSE", "{", end, end)

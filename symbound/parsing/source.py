@@ -1,0 +1,51 @@
+"""Tokens, the text that they point into, and messages with a caret."""
+
+from __future__ import annotations
+
+import unicodedata
+from dataclasses import dataclass
+
+from symbound.errors import ParseError
+
+MAX_LENGTH = 20_000
+MAX_NESTING = 40
+_SHOWN = 50  # characters either side of the caret
+
+
+@dataclass(slots=True)
+class Token:
+    """``type`` is a terminal of the grammar; ``start`` and ``end`` are offsets in the text."""
+
+    type: str
+    value: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Source:
+    """In ``latex``, letters side by side are factors and a script is one character, as TeX has it.
+
+    ``numbers`` is given for a document, where f(x + y) is a product only if f is known to be a number.
+    """
+
+    text: str
+    latex: bool
+    numbers: frozenset[str] | None = None
+
+    def error(self, message: str, at: int) -> ParseError:
+        before, after = self.text[:at], self.text[at:]
+        before = before if len(before) <= _SHOWN else "..." + before[-_SHOWN:]
+        after = after if len(after) <= _SHOWN else after[:_SHOWN] + "..."
+        line = "".join(character if character.isprintable() else " " for character in before + after)
+        column = sum(not unicodedata.combining(character) for character in before)
+        return ParseError(f"{message}\n  {line.rstrip()}\n  {' ' * column}^")
+
+    def ambiguous(self, start: int, end: int, at: int, *readings: str) -> ParseError:
+        typed, *choices = (_abridged(text) for text in (self.text[start:end], *readings))
+        return self.error(f"{typed} is ambiguous: write {' or '.join(choices)}", at)
+
+
+def _abridged(text: str) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= 2 * _SHOWN else f"{text[:_SHOWN]}...{text[-_SHOWN:]}"

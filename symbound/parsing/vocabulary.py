@@ -1,0 +1,141 @@
+"""What each sign, command and word means."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import sympy as sp
+
+from symbound.functions import SPECIAL_FUNCTIONS
+
+
+def _table(spellings: dict[str, str]) -> dict[str, tuple[str, str]]:
+    """From {"TYPE value": "spelling spelling ..."} to {spelling: (TYPE, value)}."""
+    meanings = {meaning: meaning.partition(" ")[::2] for meaning in spellings}
+    return {spelling: meanings[meaning] for meaning, typed in spellings.items() for spelling in typed.split()}
+
+
+# An opening and a closing bracket have the same value. Type BAR is later settled as OPEN or CLOSE.
+SIGNS = _table(
+    {
+        "SIGN +": "+",
+        "SIGN -": "- − – ‐ ‑",
+        "TIMES": r"* · ⋅ ∙ • × ∗ ⋆ \cdot \times \ast \star \cdotp",
+        "DIVIDE": r"/ ÷ ∕ ⁄ \div \slash",
+        "POWER": "^ ** ˆ",
+        "UNDER": "_",
+        "BANG": "!",
+        "PERCENT": r"% \%",
+        "PRIME": r"' ′ ’ \prime",
+        "COMMA": ",",
+        "AND": r"; & && ∧ \land \wedge",
+        "GIVEN": r"‖ ∥ \| \Vert \parallel",
+        "RELATION <=": r"<= =< ≤ ⩽ ≦ \le \leq \leqslant \leqq",
+        "RELATION >=": r">= ≥ ⩾ ≧ \ge \geq \geqslant \geqq",
+        "RELATION <": r"< \lt",
+        "RELATION >": r"> \gt",
+        "RELATION ==": "= ==",
+        "RELATION !=": r"!= <> ≠ \ne \neq",
+        "IN": r"∈ \in",
+        "INFINITY": r"∞ \infty",
+        "OPEN (": r"( \lparen",
+        "CLOSE (": r") \rparen",
+        "OPEN [": r"[ \lbrack",
+        "CLOSE [": r"] \rbrack",
+        "OPEN \\{": r"\{ \lbrace",
+        "CLOSE \\{": r"\} \rbrace",
+        "OPEN {": "{",
+        "CLOSE {": "}",
+        "OPEN ceiling": r"⌈ \lceil",
+        "CLOSE ceiling": r"⌉ \rceil",
+        "OPEN floor": r"⌊ \lfloor",
+        "CLOSE floor": r"⌋ \rfloor",
+        "OPEN |": r"\lvert",
+        "CLOSE |": r"\rvert",
+        "BAR |": r"| ∣ \vert",
+        "FRACTION frac": r"\frac \dfrac \tfrac \cfrac \nicefrac \sfrac",
+        "FRACTION binomial": r"\binom \dbinom \tbinom",
+        "OVER frac": r"\over",
+        "OVER binomial": r"\choose",
+        "RADICAL": r"\sqrt",
+        "ROOT 2": "√",
+        "ROOT 3": "∛",
+        "ROOT 4": "∜",
+        "ACCENT hat": r"\hat \widehat",
+        "ACCENT bar": r"\bar \overline",
+        "ACCENT tilde": r"\tilde \widetilde",
+        "ACCENT cal": r"\mathcal \mathscr \cal",
+    }
+)
+KEYWORDS = _table({"AND": "and", "IN": "in", "INFINITY": "oo inf infinity Infinity"})
+COMBINING_ACCENTS = {"\u0302": "hat", "\u0304": "bar", "\u0305": "bar", "\u0303": "tilde"}
+
+SPACING = frozenset(
+    r"$ ~ \, \; \: \! \> \( \) \[ \] \quad \qquad \enspace \thinspace \displaystyle \textstyle \scriptstyle "
+    r"\limits \nolimits \allowbreak \mathstrut \strut \middle \big \Big \bigg \Bigg \bigm \Bigm \biggm \Biggm".split()
+)
+# These also say which way the bar after them faces.
+LEFT_SIZES = frozenset(r"\left \mleft \bigl \Bigl \biggl \Biggl".split())
+RIGHT_SIZES = frozenset(r"\right \mright \bigr \Bigr \biggr \Biggr".split())
+
+_UNSUPPORTED = {
+    "a sum or product over an index": r"\sum \prod ∑ ∏ sum prod",
+    "an integral": r"\int ∫",
+    "a limit, supremum or infimum": r"\lim \sup \inf \limsup \liminf \arg lim sup argmin argmax",
+    "a probability": r"\Pr Pr Prob ℙ",
+    "an expectation": "𝔼",
+    "an approximate relation": r"\approx \sim \simeq \lesssim \gtrsim \asymp \propto \ll \gg ≈ ∼ ≃ ≲ ≳ ≪ ≫ ∝",
+    "a definition": r":= =: ≔ ≜ \coloneqq \eqqcolon \triangleq \equiv \doteq",
+    "an implication": r"=> -> ⇒ ⇔ → \to \implies \iff \Rightarrow \Leftrightarrow \Longrightarrow",
+    "a choice of sign": r"± ∓ \pm \mp",
+    "an ellipsis": r"... … ⋯ \dots \ldots \cdots",
+    "a trigonometric function": r"\sin \cos \tan \arctan sin cos tan asin acos atan arcsin arccos arctan",
+    "a vector or norm": r"\mathbf \boldsymbol \bm \vec \langle \lVert \nabla \top ⟨",
+    "a logical connective other than 'and'": r"or not \lor \vee \neg ∨",
+    "not a real number": "nan NaN zoo None True False",
+}
+UNSUPPORTED = {spelling: kind for kind, spellings in _UNSUPPORTED.items() for spelling in spellings.split()}
+
+
+class Function(NamedTuple):
+    """``extra`` is an argument that the name implies, such as the base in log2."""
+
+    func: Callable[..., sp.Expr]
+    fewest: int = 1
+    most: int | None = 1
+    extra: sp.Expr | None = None
+
+
+FUNCTIONS = {
+    name: function
+    for names, function in {
+        "exp": Function(sp.exp),
+        "ln": Function(sp.log),
+        "log": Function(sp.log, 1, 2),
+        "log2 lg": Function(sp.log, extra=sp.Integer(2)),
+        "log10": Function(sp.log, extra=sp.Integer(10)),
+        "sqrt": Function(sp.Pow, extra=sp.S.Half),
+        "cbrt": Function(sp.Pow, extra=sp.Rational(1, 3)),
+        "pow": Function(sp.Pow, 2, 2),
+        "abs Abs": Function(sp.Abs),
+        "min Min": Function(sp.Min, 2, None),
+        "max Max": Function(sp.Max, 2, None),
+        "floor": Function(sp.floor),
+        "ceil ceiling": Function(sp.ceiling),
+        "sign sgn": Function(sp.sign),
+        "sinh": Function(sp.sinh),
+        "cosh": Function(sp.cosh),
+        "tanh": Function(sp.tanh),
+        "erf": Function(sp.erf),
+        "factorial": Function(sp.factorial),
+        "binomial binom comb": Function(sp.binomial, 2, 2),
+        "LambertW lambertw": Function(sp.LambertW, 1, 2),
+        "LambertW_lower": Function(sp.LambertW, extra=sp.S.NegativeOne),
+        "Gamma": Function(sp.gamma),
+    }.items()
+    for name in names.split()
+} | {name: Function(func, min(func.nargs), max(func.nargs)) for name, func in SPECIAL_FUNCTIONS.items()}
+
+# Functions only when a bracket follows; otherwise ordinary names.
+ALSO_NAMES = frozenset({"Gamma", "sign", *SPECIAL_FUNCTIONS})
