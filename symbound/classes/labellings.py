@@ -1,0 +1,204 @@
+"""Every labelling that a named class gives to distinct points, each as the set of points labelled 1."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from fractions import Fraction
+from itertools import accumulate, combinations, product
+from math import gcd, lcm
+from operator import and_, mul, or_
+from typing import Any, TypeAlias
+
+from symbound.classes import bits
+from symbound.classes.inputs import capped
+from symbound.classes.work import INTERPRETED, Work
+from symbound.errors import InputError
+
+MOST_LABELLINGS = 1 << 20
+
+Points: TypeAlias = Sequence[tuple[Any, ...]]
+Vector: TypeAlias = tuple[int, ...]
+
+
+def check_count(labellings: int) -> None:
+    if labellings > MOST_LABELLINGS:
+        raise InputError(f"there are more than {MOST_LABELLINGS:,} labellings to list; use fewer points")
+
+
+def _combine(
+    left: Collection[int], how: Callable[[int, int], int], right: Iterable[int], work: Work
+) -> set[int]:
+    others = set(right)
+    work.spend(INTERPRETED * len(left) * len(others))
+    found: set[int] = set()
+    for other in others:
+        found.update([how(mask, other) for mask in left])
+        check_count(len(found))
+    return found
+
+
+def _level_sets(values: Iterable[Any]) -> dict[Any, int]:
+    """The set of points at which a coordinate takes each of its values."""
+    levels: dict[Any, int] = {}
+    for index, value in enumerate(values):
+        levels[value] = levels.get(value, 0) | 1 << index
+    return levels
+
+
+def _variables(points: Points) -> list[int]:
+    return list(dict.fromkeys(map(bits.pack, zip(*points, strict=True))))
+
+
+def _with_complements(masks: Collection[int], points: Points) -> set[int]:
+    everything = bits.full(len(points))
+    return {*masks, *(everything ^ mask for mask in masks)}
+
+
+def everything(points: Points, work: Work) -> Iterable[int]:
+    check_count(1 << len(points))
+    return range(1 << len(points))
+
+
+def conjunctions(points: Points, work: Work, values: Sequence[int] = (), empty: bool = False) -> set[int]:
+    """Attributes are Boolean unless ``values`` says how many values each has."""
+    found = {bits.full(len(points))}
+    for attribute, column in enumerate(zip(*points, strict=True)):
+        tests = list(_level_sets(column).values())
+        if len(tests) < (capped(values[attribute]) if values else 2):
+            tests.append(0)
+        found |= _combine(found, and_, tests, work)
+    return found | {0} if empty else found
+
+
+def dnf(points: Points, work: Work, k: int) -> set[int]:
+    terms = conjunctions(points, work)
+    found = newest = terms
+    for _ in range(min(capped(k), len(points)) - 1):
+        newest = _combine(newest, or_, terms, work) - found
+        found = found | newest
+        check_count(len(found))
+    return found
+
+
+def depth_two_trees(points: Points, work: Work, two_variables: bool) -> set[int]:
+    variables = _variables(points)
+    stumps = [_with_complements([0, variable], points) for variable in variables]
+    found: set[int] = set()
+    for root, leaves in product(variables, stumps if two_variables else [set().union(*stumps)]):
+        found |= _combine({leaf & root for leaf in leaves}, or_, {leaf & ~root for leaf in leaves}, work)
+        check_count(len(found))
+    return found
+
+
+def short_conjunctions(points: Points, work: Work, k: int) -> dict[int, tuple[tuple[int, int], ...]]:
+    """Each non-empty set that at most k literals pick out, with the fewest (variable, value) that do."""
+    literals = [
+        (mask, (variable, value))
+        for variable, column in enumerate(zip(*points, strict=True))
+        for value, mask in sorted(_level_sets(column).items(), reverse=True)
+    ]
+    found: dict[int, tuple[tuple[int, int], ...]] = {bits.full(len(points)): ()}
+    newest = dict(found)
+    for _ in range(min(capped(k), len(literals))):
+        work.spend(INTERPRETED * 4 * len(newest) * len(literals))
+        previous, newest = newest, {}
+        for (mask, test), (where, literal) in product(previous.items(), literals):
+            if mask & where and mask & where not in found:
+                found[mask & where] = newest[mask & where] = (*test, literal)
+                check_count(len(found))
+    return found
+
+
+def greedy_cover(tests: Collection[int], examples: int, positives: int) -> list[tuple[int, int]] | None:
+    """A decision list, as (test, label), that is right on the examples, if there is one."""
+    rules = []
+    while examples:
+        before = examples
+        for test in tests:
+            covered = test & examples
+            if covered and covered & positives in (0, covered):
+                rules.append((test, int(bool(covered & positives))))
+                examples ^= covered
+        if examples == before:
+            return None
+    return rules
+
+
+def decision_lists(points: Points, work: Work, k: int) -> set[int]:
+    tests = short_conjunctions(points, work, k)
+    found = {0}
+    for index in range(len(points)):
+        work.spend(INTERPRETED * 8 * len(found) * len(tests))
+        seen = bits.full(index + 1)
+        extended = (mask | label << index for mask in found for label in (0, 1))
+        found = {mask for mask in extended if greedy_cover(tests, seen, mask) is not None}
+        check_count(len(found))
+    return found
+
+
+def _upper_sets(values: Iterable[Fraction]) -> list[int]:
+    levels = _level_sets(values)
+    return list(accumulate((levels[value] for value in sorted(levels, reverse=True)), or_, initial=0))
+
+
+def thresholds(points: Points, work: Work) -> list[int]:
+    return _upper_sets(x for (x,) in points)
+
+
+def rays(points: Points, work: Work) -> set[int]:
+    return _with_complements(thresholds(points, work), points)
+
+
+def boxes(points: Points, work: Work) -> set[int]:
+    found = {bits.full(len(points))}
+    for axis in zip(*points, strict=True):
+        uppers = _upper_sets(axis)
+        check_count(len(uppers) * (len(uppers) - 1) // 2)
+        found = _combine(found, and_, [0, *(a ^ b for a, b in combinations(uppers, 2))], work)
+    return found
+
+
+def intervals_or_complements(points: Points, work: Work) -> set[int]:
+    check_count(len(points) * (len(points) - 1))
+    return _with_complements(boxes(points, work), points)
+
+
+def halfspaces(points: Points, work: Work) -> Iterable[int]:
+    lifted = []
+    for point in points:
+        scale = lcm(*(x.denominator for x in point))
+        lifted.append((scale, *(int(x * scale) for x in point)))
+    return _feasible_signs(lifted, work)
+
+
+def _dot(u: Vector, v: Vector) -> int:
+    return sum(map(mul, u, v))
+
+
+def _mix(a: int, u: Vector, b: int, v: Vector) -> Vector:
+    """a u + b v, in lowest terms."""
+    mixed = [a * x + b * y for x, y in zip(u, v, strict=True)]
+    divisor = gcd(*mixed) or 1
+    return tuple([x // divisor for x in mixed])
+
+
+def _feasible_signs(vectors: Sequence[Vector], work: Work) -> dict[int, Vector]:
+    """Each pattern of strict signs that w·v takes over the vectors, with a whole w in their span that does.
+
+    Each new vector v keeps the sign that a pattern's w gives it, unless the pattern is also feasible in
+    the hyperplane w·v = 0. That is the same problem in one dimension less, and v can then take either sign.
+    """
+    if not all(map(any, vectors)):
+        return {}
+    found = {0: (0,) * len(vectors[0])}
+    for index, v in enumerate(vectors):
+        work.spend(INTERPRETED * (10 + 2 * len(v)) * (len(found) + 3 * index))
+        overlaps = [_dot(u, v) for u in vectors[:index]]
+        norm, step = _dot(v, v), 1 + max(map(abs, overlaps), default=0)
+        flattened = [_mix(norm, u, -overlap, v) for u, overlap in zip(vectors, overlaps, strict=False)]
+        undecided = _feasible_signs(flattened, work) if index else found
+        found = {mask | (_dot(w, v) > 0) << index: w for mask, w in found.items()}
+        for mask, w in undecided.items():
+            found[mask], found[mask | 1 << index] = _mix(step, w, -1, v), _mix(step, w, 1, v)
+        check_count(len(found))
+    return found
