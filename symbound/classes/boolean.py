@@ -9,9 +9,9 @@ from functools import partial
 import sympy as sp
 
 from symbound import exact
-from symbound.classes import labellings
+from symbound.classes import labellings, separability
 from symbound.classes.family import POINTS, NamedClass
-from symbound.classes.figures import as_count, call, flag, floor_log2, smaller, subsets
+from symbound.classes.figures import Parameter, as_count, call, flag, floor_log2, smaller, subsets
 from symbound.classes.inputs import Domain, as_items
 from symbound.errors import InputError
 from symbound.functions import Phi
@@ -44,7 +44,7 @@ def _finite(
     vc_dimension: sp.Expr | None = None,
 ) -> NamedClass:
     """A class whose figures, but for the size and an exact ``vc_dimension``, follow by counting."""
-    bounds = ("growth",) if exact_size else ("size", "growth")
+    bounds: tuple[str, ...] = ("growth",) if exact_size else ("size", "growth")
     if vc_dimension is None:
         vc_dimension, bounds = floor_log2(size), (*bounds, "vc_dimension")
         growth = exact.rebuild(sp.Min, [size, 2**POINTS])
@@ -53,7 +53,7 @@ def _finite(
     return NamedClass(name, description, source, size, vc_dimension, growth, region, bounds, domain, labeller)
 
 
-def conjunctions(n: object = "n", empty: bool = False) -> NamedClass:
+def conjunctions(n: Parameter = "n", empty: bool = False) -> NamedClass:
     """Conjunctions of literals over n variables; ``empty`` adds the concept that is always false."""
     n, region = as_count("n", n)
     description = prose(
@@ -120,7 +120,7 @@ def enjoysport() -> NamedClass:
     return replace(general, name="enjoysport", description=description)
 
 
-def depth_two_trees(N: object = "N", two_variables: bool = False) -> NamedClass:
+def depth_two_trees(N: Parameter = "N", two_variables: bool = False) -> NamedClass:
     """Decision trees of depth at most 2; with ``two_variables``, only those that read two variables."""
     N, region = as_count("N", N)
     on_two = 5 * N**2 - 3 * N + 2
@@ -143,7 +143,7 @@ def depth_two_trees(N: object = "N", two_variables: bool = False) -> NamedClass:
     )
 
 
-def boolean_functions(n: object = "n") -> NamedClass:
+def boolean_functions(n: Parameter = "n") -> NamedClass:
     """Every function of n Boolean variables, which is also every decision tree."""
     n, region = as_count("n", n)
     inputs = exact.power(2, n)
@@ -163,7 +163,7 @@ def boolean_functions(n: object = "n") -> NamedClass:
     )
 
 
-def decision_lists(n: object = "n", k: object = "k") -> NamedClass:
+def decision_lists(n: Parameter = "n", k: Parameter = "k") -> NamedClass:
     """Decision lists whose tests are conjunctions of at most k literals."""
     (n, variables), (k, lengths) = as_count("n", n), as_count("k", k)
     tests = _short_conjunctions(n, k)
@@ -198,7 +198,7 @@ def _short_conjunctions(n: sp.Expr, k: sp.Expr) -> sp.Expr:
     return subsets(2 * n, k)
 
 
-def dnf(n: object = "n", k: object = "k") -> NamedClass:
+def dnf(n: Parameter = "n", k: Parameter = "k") -> NamedClass:
     """Disjunctions of at most k conjunctions, and at least one."""
     (n, variables), (k, terms) = as_count("n", n), as_count("k", k)
     return _finite(
@@ -214,7 +214,7 @@ def dnf(n: object = "n", k: object = "k") -> NamedClass:
     )
 
 
-def naive_bayes(n: object = "n") -> NamedClass:
+def naive_bayes(n: Parameter = "n") -> NamedClass:
     """Naive Bayes on Boolean features, whose decisions are the half-spaces restricted to the cube."""
     n, region = as_count("n", n)
     return NamedClass(
@@ -232,5 +232,5 @@ def naive_bayes(n: object = "n") -> NamedClass:
         region=region,
         upper_bounds=("size", "growth"),
         domain=_cube(n),
-        labeller=labellings.halfspaces,
+        labeller=separability.halfspaces,
     )

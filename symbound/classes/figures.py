@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from math import comb
+from typing import TypeAlias
 
 import sympy as sp
 
@@ -15,6 +16,9 @@ from symbound.relations import Region, Relation
 from symbound.render import plain
 from symbound.statements.prose import Table, Template, prose
 from symbound.symbols import H, d, delta, eps
+
+# A number, a symbol, or a formula such as "2n".
+Parameter: TypeAlias = int | str | sp.Expr
 
 GROWTH = Template(r"\tau(m)", "τ(m)")
 FIGURES = {
@@ -80,9 +84,9 @@ def floor_log2(size: sp.Expr) -> sp.Expr:
     bits = exact.rebuild(sp.floor, [exponent * exact.rebuild(sp.log, [base, 2])])
     if bits.free_symbols or not exponent.is_Integer:
         return bits
-    from symbound.numeric import certified_floor
+    from symbound.numeric import floor
 
-    return sp.Integer(certified_floor(bits.args[0]))
+    return sp.Integer(floor(bits.args[0], {}))
 
 
 def figures_table(figures: Mapping[str, sp.Expr], is_exact: Callable[[str], bool]) -> Table:

@@ -154,7 +154,7 @@ class Projection(Typeset):
     def membership_queries(self, *, budget: int = DEFAULT_BUDGET, progress: bool | None = None) -> int:
         """The number of labels that the best learner asks for, in the worst case, to identify the target."""
         with Work("the number of membership queries", budget, progress) as work:
-            return queries.membership_queries(self._columns, len(self._distinct), work)
+            return queries.membership_queries(self._distinct, self._columns, work)
 
     def teaching_dimension(self, *, budget: int = DEFAULT_BUDGET, progress: bool | None = None) -> int:
         """The number of examples that a helpful teacher needs for the hardest target."""
@@ -273,8 +273,8 @@ class FiniteClass(Projection):
 
     def blocks(self, detail: str) -> tuple[Block, ...]:
         words = prose(
-            "This class has {} hypotheses, {} of them distinct, on a domain of {} points. If other points can be"
-            " drawn, its VC dimension may be larger than it is on these.",
+            "This class has {} hypotheses, {} of them distinct, on a domain of {} points. If other points"
+            " can be drawn, its VC dimension may be larger than it is on these.",
             *map(sp.Integer, (len(self.rows), len(self._distinct), len(self.points))),
         )
         return paragraph(words), *self._table(detail)

@@ -7,9 +7,9 @@ from dataclasses import replace
 
 import sympy as sp
 
-from symbound.classes import labellings
+from symbound.classes import labellings, separability
 from symbound.classes.family import POINTS, NamedClass
-from symbound.classes.figures import as_count, call
+from symbound.classes.figures import Parameter, as_count, call
 from symbound.classes.inputs import Domain
 from symbound.functions import Phi
 from symbound.relations import Region, Relation
@@ -62,7 +62,7 @@ def intervals_or_complements() -> NamedClass:
     )
 
 
-def halfspaces(n: object = "n") -> NamedClass:
+def halfspaces(n: Parameter = "n") -> NamedClass:
     """The affine half-spaces of n-dimensional space."""
     n, region = as_count("n", n)
     return NamedClass(
@@ -75,11 +75,11 @@ def halfspaces(n: object = "n") -> NamedClass:
         region=region,
         upper_bounds=(),
         domain=Domain(n),
-        labeller=labellings.halfspaces,
+        labeller=separability.halfspaces,
     )
 
 
-def logistic_regression(n: object = "n") -> NamedClass:
+def logistic_regression(n: Parameter = "n") -> NamedClass:
     """Logistic regression with an intercept on n features, whose decisions are the half-spaces."""
     n, _ = as_count("n", n)
     description = prose(
@@ -90,7 +90,7 @@ def logistic_regression(n: object = "n") -> NamedClass:
     return replace(halfspaces(n), name=call("logistic_regression", n), description=description)
 
 
-def boxes(n: object = "n") -> NamedClass:
+def boxes(n: Parameter = "n") -> NamedClass:
     """The axis-parallel boxes of n-dimensional space, positive inside."""
     n, region = as_count("n", n)
     return NamedClass(

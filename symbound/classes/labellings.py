@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable, Sequence
 from fractions import Fraction
 from itertools import accumulate, combinations, product
-from math import gcd, lcm
-from operator import and_, mul, or_
+from operator import and_, or_
 from typing import Any, TypeAlias
+
+import sympy as sp
 
 from symbound.classes import bits
 from symbound.classes.inputs import capped
@@ -15,25 +16,27 @@ from symbound.classes.work import INTERPRETED, Work
 from symbound.errors import InputError
 
 MOST_LABELLINGS = 1 << 20
+_MOST_LABELS = 1 << 30
 
 Points: TypeAlias = Sequence[tuple[Any, ...]]
-Vector: TypeAlias = tuple[int, ...]
 
 
-def check_count(labellings: int) -> None:
-    if labellings > MOST_LABELLINGS:
-        raise InputError(f"there are more than {MOST_LABELLINGS:,} labellings to list; use fewer points")
+def check_count(labellings: int, points: int = 1) -> None:
+    most = min(MOST_LABELLINGS, _MOST_LABELS // max(points, 1))
+    if labellings > most:
+        raise InputError(f"there are more than {most:,} labellings to list; use fewer points")
 
 
 def _combine(
     left: Collection[int], how: Callable[[int, int], int], right: Iterable[int], work: Work
 ) -> set[int]:
     others = set(right)
-    work.spend(INTERPRETED * len(left) * len(others))
+    points = max(others).bit_length()
+    work.spend(INTERPRETED * len(left) * len(others) * (2 + points // 500))
     found: set[int] = set()
     for other in others:
         found.update([how(mask, other) for mask in left])
-        check_count(len(found))
+        check_count(len(found), points)
     return found
 
 
@@ -59,7 +62,7 @@ def everything(points: Points, work: Work) -> Iterable[int]:
     return range(1 << len(points))
 
 
-def conjunctions(points: Points, work: Work, values: Sequence[int] = (), empty: bool = False) -> set[int]:
+def conjunctions(points: Points, work: Work, values: Sequence[sp.Expr] = (), empty: bool = False) -> set[int]:
     """Attributes are Boolean unless ``values`` says how many values each has."""
     found = {bits.full(len(points))}
     for attribute, column in enumerate(zip(*points, strict=True)):
@@ -70,7 +73,7 @@ def conjunctions(points: Points, work: Work, values: Sequence[int] = (), empty: 
     return found | {0} if empty else found
 
 
-def dnf(points: Points, work: Work, k: int) -> set[int]:
+def dnf(points: Points, work: Work, k: sp.Expr | int) -> set[int]:
     terms = conjunctions(points, work)
     found = newest = terms
     for _ in range(min(capped(k), len(points)) - 1):
@@ -90,7 +93,9 @@ def depth_two_trees(points: Points, work: Work, two_variables: bool) -> set[int]
     return found
 
 
-def short_conjunctions(points: Points, work: Work, k: int) -> dict[int, tuple[tuple[int, int], ...]]:
+def short_conjunctions(
+    points: Points, work: Work, k: sp.Expr | int
+) -> dict[int, tuple[tuple[int, int], ...]]:
     """Each non-empty set that at most k literals pick out, with the fewest (variable, value) that do."""
     literals = [
         (mask, (variable, value))
@@ -124,7 +129,7 @@ def greedy_cover(tests: Collection[int], examples: int, positives: int) -> list[
     return rules
 
 
-def decision_lists(points: Points, work: Work, k: int) -> set[int]:
+def decision_lists(points: Points, work: Work, k: sp.Expr | int) -> set[int]:
     tests = short_conjunctions(points, work, k)
     found = {0}
     for index in range(len(points)):
@@ -136,13 +141,14 @@ def decision_lists(points: Points, work: Work, k: int) -> set[int]:
     return found
 
 
-def _upper_sets(values: Iterable[Fraction]) -> list[int]:
+def _upper_sets(values: Sequence[Fraction]) -> list[int]:
+    check_count(len(set(values)), len(values))
     levels = _level_sets(values)
     return list(accumulate((levels[value] for value in sorted(levels, reverse=True)), or_, initial=0))
 
 
 def thresholds(points: Points, work: Work) -> list[int]:
-    return _upper_sets(x for (x,) in points)
+    return _upper_sets([x for (x,) in points])
 
 
 def rays(points: Points, work: Work) -> set[int]:
@@ -153,52 +159,11 @@ def boxes(points: Points, work: Work) -> set[int]:
     found = {bits.full(len(points))}
     for axis in zip(*points, strict=True):
         uppers = _upper_sets(axis)
-        check_count(len(uppers) * (len(uppers) - 1) // 2)
+        check_count(len(uppers) * (len(uppers) - 1) // 2, len(points))
         found = _combine(found, and_, [0, *(a ^ b for a, b in combinations(uppers, 2))], work)
     return found
 
 
 def intervals_or_complements(points: Points, work: Work) -> set[int]:
-    check_count(len(points) * (len(points) - 1))
+    check_count(len(points) * (len(points) - 1), len(points))
     return _with_complements(boxes(points, work), points)
-
-
-def halfspaces(points: Points, work: Work) -> Iterable[int]:
-    lifted = []
-    for point in points:
-        scale = lcm(*(x.denominator for x in point))
-        lifted.append((scale, *(int(x * scale) for x in point)))
-    return _feasible_signs(lifted, work)
-
-
-def _dot(u: Vector, v: Vector) -> int:
-    return sum(map(mul, u, v))
-
-
-def _mix(a: int, u: Vector, b: int, v: Vector) -> Vector:
-    """a u + b v, in lowest terms."""
-    mixed = [a * x + b * y for x, y in zip(u, v, strict=True)]
-    divisor = gcd(*mixed) or 1
-    return tuple([x // divisor for x in mixed])
-
-
-def _feasible_signs(vectors: Sequence[Vector], work: Work) -> dict[int, Vector]:
-    """Each pattern of strict signs that w·v takes over the vectors, with a whole w in their span that does.
-
-    Each new vector v keeps the sign that a pattern's w gives it, unless the pattern is also feasible in
-    the hyperplane w·v = 0. That is the same problem in one dimension less, and v can then take either sign.
-    """
-    if not all(map(any, vectors)):
-        return {}
-    found = {0: (0,) * len(vectors[0])}
-    for index, v in enumerate(vectors):
-        work.spend(INTERPRETED * (10 + 2 * len(v)) * (len(found) + 3 * index))
-        overlaps = [_dot(u, v) for u in vectors[:index]]
-        norm, step = _dot(v, v), 1 + max(map(abs, overlaps), default=0)
-        flattened = [_mix(norm, u, -overlap, v) for u, overlap in zip(vectors, overlaps, strict=False)]
-        undecided = _feasible_signs(flattened, work) if index else found
-        found = {mask | (_dot(w, v) > 0) << index: w for mask, w in found.items()}
-        for mask, w in undecided.items():
-            found[mask], found[mask | 1 << index] = _mix(step, w, -1, v), _mix(step, w, 1, v)
-        check_count(len(found))
-    return found

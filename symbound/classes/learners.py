@@ -95,7 +95,7 @@ class Conjunction:
 
 
 def conjunction(n: int, examples: object) -> Conjunction:
-    """Starts from all 2n literals and drops those that a positive example falsifies: n + 1 mistakes at most."""
+    """From all 2n literals, drops those that a positive example falsifies: n + 1 mistakes at most."""
     keys, labels = as_examples(examples)
     points = _boolean(keys, whole_number("n", n, 1))
     literals = tuple((variable, value) for variable in range(n) for value in (0, 1))
@@ -153,7 +153,7 @@ class DecisionList:
 def decision_list(
     k: int, examples: object, *, budget: int = DEFAULT_BUDGET, progress: bool | None = None
 ) -> DecisionList:
-    """Keeps appending a test of at most k literals that picks out some remaining examples, all of one label."""
+    """Keeps appending a test of at most k literals that picks out remaining examples of one label."""
     keys, labels = as_examples(examples)
     points = _boolean(keys, None)
     with Work("a decision list", budget, progress) as work:

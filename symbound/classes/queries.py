@@ -7,14 +7,15 @@ hypotheses that label a point 1.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache
+from functools import lru_cache
 from itertools import count
 
 from symbound.classes import bits
 from symbound.classes.work import INTERPRETED, Work
 from symbound.errors import UndecidedError
 
-_DEEPEST = 250
+_DEEPEST = 150
+_REMEMBERED = 1 << 19
 
 
 def _splits(columns: Sequence[int], among: int, work: Work) -> list[int]:
@@ -30,7 +31,7 @@ def _check_depth(depth: int, work: Work) -> None:
 def littlestone_dimension(columns: Sequence[int], hypotheses: int, work: Work) -> int:
     """The depth of the deepest complete mistake tree."""
 
-    @cache
+    @lru_cache(_REMEMBERED)
     def has_tree(among: int, depth: int) -> bool:
         if depth == 1:
             return among.bit_count() > 1
@@ -48,10 +49,10 @@ def littlestone_dimension(columns: Sequence[int], hypotheses: int, work: Work) -
     return most
 
 
-def membership_queries(columns: Sequence[int], hypotheses: int, work: Work) -> int:
+def membership_queries(rows: Sequence[int], columns: Sequence[int], work: Work) -> int:
     """The depth of the shallowest tree of queries that identifies every hypothesis."""
 
-    @cache
+    @lru_cache(_REMEMBERED)
     def identifiable(among: int, queries: int) -> bool:
         size = among.bit_count()
         if size - 1 <= queries or size > 1 << queries:
@@ -70,8 +71,12 @@ def membership_queries(columns: Sequence[int], hypotheses: int, work: Work) -> i
                 return True
         return False
 
-    queries = (hypotheses - 1).bit_length()
-    while not identifiable(bits.full(hypotheses), queries):
+    # To be sure of a target, the learner must ask at each point where one rival differs from it alone.
+    work.spend(INTERPRETED * 2 * len(rows) * len(columns))
+    present, points = set(rows), [1 << point for point in range(len(columns))]
+    forced = max(sum(row ^ point in present for point in points) for row in rows)
+    queries = max(forced, (len(rows) - 1).bit_length())
+    while not identifiable(bits.full(len(rows)), queries):
         queries += 1
         work.known = f"it is at least {queries}"
     return queries

@@ -107,8 +107,8 @@ def sampled(
 def _raised(estimate: Fraction, signs: int, delta: Fraction) -> Fraction:
     """Each of the n signs moves the estimate by at most 2/n, so it falls short by t with probability at most
     exp(-n t²/2) (McDiarmid). The complexity itself is never negative."""
-    from symbound.numeric import certified_ceiling
+    from symbound.numeric import ceiling
 
     confidence = exact.rebuild(sp.log, [exact.number(delta.denominator, delta.numerator)])
     upper = sp.Rational(estimate) + exact.power(2 * confidence / signs, sp.S.Half)
-    return Fraction(max(0, certified_ceiling(upper * _PLACES)), _PLACES)
+    return Fraction(max(0, ceiling(upper * _PLACES, {})), _PLACES)

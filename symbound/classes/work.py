@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from rich.progress import Progress
 
 # A step is one machine word handled by NumPy; an operation in the interpreter counts as many.
-DEFAULT_BUDGET = 10**10
+DEFAULT_BUDGET = 3 * 10**10
 INTERPRETED = 40
 _STEPS_A_REFRESH = 10**8
 
