@@ -10,10 +10,14 @@ from typing import Any
 import sympy as sp
 from sympy.core.function import AppliedUndef
 
+from symbound.errors import InputError
+
 EXPANDED_BITS = 1000  # a longer power or factorial stays a formula
 _PRINTABLE_BITS = 10_000  # safely below the 4300 digits that Python will print
 _COMBINED_BITS = 50_000  # of the coefficients of one sum or product
 _AFFORDABLE_BITS = 1 << 20
+_NEAR_ONE_BITS = 20
+_LARGEST_INNER_POWER = 100
 _GROWING = (sp.exp, sp.Pow, sp.sinh, sp.cosh, sp.gamma, sp.factorial, sp.binomial)
 
 
@@ -94,7 +98,10 @@ def _masked(value: sp.Rational) -> sp.Expr:
 
 def power(base: sp.Expr, exponent: sp.Expr) -> sp.Expr:
     """``base ** exponent``."""
-    base, exponent = sp.S(base), sp.S(exponent)
+    return rebuild(sp.Pow, (base, exponent))
+
+
+def _power(base: sp.Expr, exponent: sp.Expr) -> sp.Expr:
     if base is sp.E:
         return _exp(exponent)
     if base.is_Rational and exponent.is_Rational:
@@ -102,18 +109,31 @@ def power(base: sp.Expr, exponent: sp.Expr) -> sp.Expr:
     exponent = _tamed(exponent)
     if isinstance(base, sp.Pow | sp.exp):
         inner_base, inner_exponent = base.as_base_exp()
-        positive = inner_base is sp.E or (inner_base.is_Rational and inner_base.p > 0)
-        if exponent.is_Integer or (positive and inner_exponent.is_number):
-            return power(inner_base, rebuild(sp.Mul, (inner_exponent, exponent)))
+        if exponent.is_Integer or base.is_number:
+            is_even = inner_exponent.is_Integer and inner_exponent.p % 2 == 0 and not exponent.is_Integer
+            needs_abs = is_even and not inner_base.is_Atom
+            return power(_abs(inner_base) if needs_abs else inner_base, _product(inner_exponent, exponent))
     if base.is_Mul and exponent.is_Rational:
         if exponent.is_Integer:
             return rebuild(sp.Mul, [power(factor, exponent) for factor in base.args])
-        scales = [factor for factor in base.args if _is_rational_or_root(factor) and factor != -1]
+        scales = [abs(factor) for factor in base.args if _is_rational_or_root(factor) and factor != -1]
         if scales:
-            scales = [abs(scale) for scale in scales]
-            rest = base / sp.Mul(*scales)
+            others = [factor for factor in base.args if not _is_rational_or_root(factor)]
+            rest = sp.Mul(sp.sign(base.as_coeff_Mul()[0]), *others)
             return rebuild(sp.Mul, [power(factor, exponent) for factor in (*scales, rest)])
-    return sp.Pow(base, exponent)
+    return sp.Pow(base if exponent.is_Integer else _without_inner_powers(base), exponent)
+
+
+def _without_inner_powers(base: sp.Expr) -> sp.Expr:
+    """To raise a power to a power, SymPy multiplies out the powers inside it."""
+    masks = {
+        inner: sp.Pow(inner.base, _masked(inner.exp))
+        for factor in sp.Mul.make_args(base)
+        if factor.is_Pow
+        for inner in factor.base.atoms(sp.Pow)
+        if inner.exp.is_Integer and abs(inner.exp.p) > _LARGEST_INNER_POWER
+    }
+    return substitute(base, masks)
 
 
 def _is_rational_or_root(expr: sp.Expr) -> bool:
@@ -126,7 +146,9 @@ def _rational_power(base: sp.Rational, exponent: sp.Rational) -> sp.Expr:
     if base.p < 0:
         return sp.S.NegativeOne**exponent * _rational_power(-base, exponent)
     if 1 < exponent.q <= _bits(base):
-        (top, top_exact), (bottom, bottom_exact) = (sp.integer_nthroot(n, exponent.q) for n in (base.p, base.q))
+        (top, top_exact), (bottom, bottom_exact) = (
+            sp.integer_nthroot(n, exponent.q) for n in (base.p, base.q)
+        )
         if top_exact and bottom_exact:
             return _rational_power(sp.Rational(top, bottom), sp.Integer(exponent.p))
     # To take a q-th root, SymPy raises the base's prime factors to powers up to q.
@@ -160,13 +182,14 @@ def _without_log_multiples(expr: sp.Expr) -> sp.Expr:
 
 
 def _tamed(argument: sp.Expr) -> sp.Expr:
-    """Hides constants such as e^(10^9) before they go into an exponent, where SymPy would evaluate them."""
+    """Hides e^(10^9) or the exponent of (1 - x)^(10^9) where SymPy would go on to evaluate or expand it."""
     masks = {}
     for node in argument.atoms(*_GROWING):
-        if node.is_number:
-            size = node.evalf(3)
-            if size.is_Float and abs(size) > 2**EXPANDED_BITS:
-                masks[node] = Huge(node) if size > 0 else -Huge(-node)
+        size = node.evalf(3) if node.is_number else None
+        if size is not None and size.is_Float and abs(size) > 2**EXPANDED_BITS:
+            masks[node] = Huge(node) if size > 0 else -Huge(-node)
+        elif node.is_Pow and node.exp.is_Rational and max(abs(node.exp.p), node.exp.q) > _LARGEST_INNER_POWER:
+            masks[node] = sp.Pow(node.base, _masked(node.exp))
     return substitute(argument, masks)
 
 
@@ -219,10 +242,20 @@ def _binomial(n: sp.Expr, k: sp.Expr) -> sp.Expr:
     return value if _bits(value) <= EXPANDED_BITS else _held(sp.binomial, n, k)
 
 
+def _natural_log(x: sp.Expr) -> sp.Expr:
+    """SymPy takes the logarithm of a number close to 1 for zero, so that one is hidden from it."""
+    if x.is_number and not (excess := x - 1).is_Add:
+        size = excess.evalf(3)
+        if size.is_Float and abs(size) < 2**-_NEAR_ONE_BITS:
+            return _held(sp.log, x) if size > 0 else -_held(sp.log, 1 / x)
+    if isinstance(x, sp.exp) and not x.free_symbols and not x.atoms(sp.Function) - {x}:
+        return x.args[0]
+    return sp.log(x, evaluate=bool(x.is_Rational or x is sp.E))
+
+
 def _log(x: sp.Expr, base: sp.Expr | None = None) -> sp.Expr:
     if base is None:
-        # SymPy guesses the sign of a constant sum, and goes complex if it guesses negative.
-        return sp.log(x, evaluate=not (x.is_number and x.has(sp.Add)))
+        return _natural_log(x)
     if x.is_Rational and base.is_Integer and x.p > 0 and base.p > 1:
         count = sp.multiplicity(base, x)
         if base**count == x:
@@ -248,7 +281,7 @@ def _extremum(func: type[sp.Expr], args: Iterable[sp.Expr]) -> sp.Expr:
 _BUILDERS: dict[object, Callable[..., sp.Expr]] = {
     sp.Add: _sum,
     sp.Mul: _product,
-    sp.Pow: power,
+    sp.Pow: _power,
     sp.exp: _exp,
     sp.log: _log,
     sp.Abs: _abs,
@@ -260,15 +293,21 @@ _BUILDERS: dict[object, Callable[..., sp.Expr]] = {
 
 def rebuild(func: Any, args: Iterable[sp.Expr]) -> sp.Expr:
     """``func(*args)``. Whatever SymPy would settle by comparing floats is left unevaluated."""
-    args = tuple(map(sp.S, args))
+    try:
+        return _built(func, tuple(map(sp.S, args)))
+    except (ArithmeticError, RecursionError, ValueError) as error:
+        raise InputError(f"the arguments of {func.__name__} are too extreme to work with exactly") from error
+
+
+def _built(func: Any, args: tuple[sp.Expr, ...]) -> sp.Expr:
     if func in _BUILDERS:
         return _BUILDERS[func](*args)
     if func in (sp.Max, sp.Min):
         return _extremum(func, args)
     if func in (sp.floor, sp.ceiling, sp.sign):
-        return func(*args, evaluate=bool(args[0].is_Rational))
-    if func in (sp.sinh, sp.cosh, sp.tanh, sp.erf):
-        return func(_tamed(args[0]))
+        return func(_tamed(args[0]), evaluate=bool(args[0].is_Rational))
+    if func in (sp.sinh, sp.cosh, sp.tanh, sp.erf, sp.LambertW):
+        return func(*map(_tamed, args))
     return func(*args)
 
 
@@ -336,7 +375,9 @@ def _fraction_factorial(n: Fraction) -> int | None:
 
 def _fraction_binomial(n: Fraction, k: Fraction) -> int | None:
     whole = n.denominator == k.denominator == 1 and n >= 0 and k >= 0
-    return math.comb(int(n), int(k)) if whole and min(k, n - k) * _fraction_bits(n) <= _AFFORDABLE_BITS else None
+    return (
+        math.comb(int(n), int(k)) if whole and min(k, n - k) * _fraction_bits(n) <= _AFFORDABLE_BITS else None
+    )
 
 
 _ON_FRACTIONS: dict[object, Callable[..., Fraction | int | None]] = {

@@ -10,7 +10,9 @@ from symbound.parsing.source import Source, Token
 from symbound.parsing.syntax import Node, span
 
 
-def check_neighbours(source: Source, operator: Token | None, left: Node, joint: Token | None, right: Node) -> None:
+def check_neighbours(
+    source: Source, operator: Token | None, left: Node, joint: Token | None, right: Node
+) -> None:
     """Refuses ``operator left joint right`` if it is ambiguous; None stands for no sign."""
     (start, middle), (resume, end) = span(left), span(right)
     left_text, right_text = source.text[start:middle], source.text[resume:end]
@@ -27,6 +29,7 @@ def check_neighbours(source: Source, operator: Token | None, left: Node, joint: 
             raise source.error(f"{typed} is ambiguous: write {' or '.join(readings)}", resume)
     takes_more = {
         "bare_call": _function_may_take_more,
+        "call": _bars_may_take_more,
         "root": lambda *_: joint is None and tight,
         "power": _exponent_may_take_more,
     }.get(str(left.data))
@@ -52,9 +55,15 @@ def _check_numbers(source: Source, left: Node, right: Node) -> None:
         raise source.error("% means per cent; write * after it for a product", span(left)[1] - 1)
     if leaf_type(left) == leaf_type(leading) == "NUMBER":
         raise source.ambiguous(start, end, at, f"{first}{second}", f"{first}*{second}")
+    if first == "0":
+        raise source.error("expected a comma or a sign before this", at)
     if leaf_type(left) == "NAME" and leaf_type(right) == "NUMBER":
         raise source.ambiguous(start, end, at, *(f"{first}{sign}{second}" for sign in "*^_"))
-    if first.isdigit() and right.data == "fraction" and re.fullmatch(r"(\\[dt]?frac)?[{}\s0-9¼-¾⅐-⅞]+", second):
+    if (
+        first.isdigit()
+        and right.data == "fraction"
+        and re.fullmatch(r"(\\[dt]?frac)?[{}\s0-9¼-¾⅐-⅞]+", second)
+    ):
         raise source.ambiguous(start, end, at, f"{first} + {second}", f"{first} * {second}")
 
 
@@ -82,6 +91,12 @@ def _function_may_take_more(source: Source, call: Node, joint: Token | None, rig
     return source.text[joint.start] == "*" and joint.start == span(call)[1] and not _is_call(right)
 
 
+def _bars_may_take_more(source: Source, call: Node, joint: Token | None, right: Node) -> bool:
+    """ln|H|/m divides the logarithm, but ln|H|/δ is as often ln(|H|/δ)."""
+    divided = joint is not None and joint.type == "DIVIDE" and _child(call, 1).value == "|"
+    return divided and leaf_type(right) == "NAME" and _child(right, 0).value == "delta"
+
+
 def _exponent_may_take_more(source: Source, power: Node, joint: Token | None, right: Node) -> bool:
     """x^2y is x² y, but e^-2m and 2^2n are seldom meant so."""
     base, sign, exponent = _child(power, 0), _child(power, 1), _child(power, 2)
@@ -98,6 +113,7 @@ def _exponent_may_take_more(source: Source, power: Node, joint: Token | None, ri
 
 def _ambiguous_extent(source: Source, left: Node, joint: Token | None, right: Node) -> ParseError:
     (start, _), (inner, middle), (resume, end) = span(left), span(_child(left, -1)), span(right)
+    inner = _child(left, 1).start if left.data == "call" else inner
     head, argument = source.text[start:inner].rstrip(), source.text[inner:middle]
     rest = source.text[middle:end] if joint else f"*{source.text[resume:end]}"
     readings = f"{head}({source.text[inner:end]})", f"{head}({argument}){rest}"
@@ -112,5 +128,11 @@ def check_power_of_call(source: Source, base: Node, exponent: Node) -> None:
     (middle, end), typed = (span(base)[1], span(exponent)[1]), source.text[slice(*span(exponent))]
     is_loose = source.latex and not re.fullmatch(r"[-{}0-9/ ]+|\{\\frac[{}0-9]+", typed)
     if opener.value not in "([{" or is_loose or (name_end < opener.start and not source.latex):
-        name, argument, power = source.text[start:name_end], source.text[name_end:middle], source.text[middle:end]
-        raise source.ambiguous(start, end, middle, f"({name}{argument}){power}", f"{name}({argument.strip()}{power})")
+        name, argument, power = (
+            source.text[start:name_end],
+            source.text[name_end:middle],
+            source.text[middle:end],
+        )
+        raise source.ambiguous(
+            start, end, middle, f"({name}{argument}){power}", f"{name}({argument.strip()}{power})"
+        )

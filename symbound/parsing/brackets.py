@@ -38,7 +38,10 @@ def _paired(source: Source, tokens: list[Token], nest: bool) -> list[Token]:
             if not stack:
                 raise source.error("this bracket closes nothing", token.start)
             opened = stack.pop()
-            is_interval = result[opened - 1].type == "IN" and {token.value, result[opened].value} <= {"(", "["}
+            is_interval = result[opened - 1].type == "IN" and {token.value, result[opened].value} <= {
+                "(",
+                "[",
+            }
             if token.value != result[opened].value and not is_interval:
                 raise _unclosed(source, result[opened])
         result.append(token)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Any
 
 import sympy as sp
@@ -81,7 +80,9 @@ class Builder:
                 ambiguity.check_neighbours(self.source, *factors[-1], joint, child)
             factors.append((joint, child))
         values = [
-            self._reciprocal(factor, self.build(factor)) if joint and joint.type == "DIVIDE" else self.build(factor)
+            self._reciprocal(factor, self.build(factor))
+            if joint and joint.type == "DIVIDE"
+            else self.build(factor)
             for joint, factor in factors
         ]
         return exact.rebuild(sp.Mul, values)
@@ -94,7 +95,9 @@ class Builder:
 
     def _factorial(self, node: Node, operand: Node, bang: Token) -> sp.Expr:
         if operand.data == "factorial":
-            raise self.source.error("a double factorial cannot be read; (n!)! is the repeated one", bang.start)
+            raise self.source.error(
+                "a double factorial cannot be read; (n!)! is the repeated one", bang.start
+            )
         return self._apply(node, sp.factorial, self.build(operand))
 
     def _percent(self, node: Node, operand: Node, sign: Token) -> sp.Expr:
@@ -129,22 +132,24 @@ class Builder:
         return self._apply(node, _ENCLOSED[opener.value], inside)
 
     def _opaque(self, node: Node, name: Token, opener: Token, arguments: Node, closer: Token) -> sp.Expr:
-        return sp.Function(name.value)(*self.build(arguments))
+        labels = self.build(arguments)
+        if name.value == "Rational" and len(labels) == 2:
+            return self._quotient(node, *labels)
+        return sp.Function(name.value)(*labels)
 
     def _bare_call(self, node: Node, head: Node, operand: Node) -> sp.Expr:
-        return self._called(node, head, lambda: [self.build(operand)])
+        return self._called(node, head, [self.build(operand)])
 
     def _call(self, node: Node, head: Node, opener: Token, arguments: Node, closer: Token) -> sp.Expr:
         if opener.value in _ENCLOSED:
-            return self._called(node, head, lambda: [self._group(node, opener, arguments, closer)])
-        inner: Any = arguments.children[0]
-        if opener.value == "{" and len(arguments.children) == 1 and inner.data == "group":
-            return self._call(node, head, *inner.children)
-        return self._called(node, head, lambda: self.build(arguments))
+            return self._called(node, head, [self._group(node, opener, arguments, closer)])
+        return self._called(node, head, self.build(arguments))
 
-    def _called(self, node: Node, head: Any, arguments: Callable[[], list[sp.Expr]]) -> sp.Expr:
+    def _called(self, node: Node, head: Any, arguments: list[sp.Expr]) -> sp.Expr:
         name, *scripts = head.children
-        (under, base), (raised, exponent) = (script.children if script else (None, None) for script in scripts)
+        (under, base), (raised, exponent) = (
+            script.children if script else (None, None) for script in scripts
+        )
         function = FUNCTIONS[name.value]
         if under and (name.value != "log" or _is_run_together(base)):
             raise self.source.error("only log takes a subscript, its base, as in log_2(x)", under.start)
@@ -155,9 +160,9 @@ class Builder:
             if function.func not in _INVERSES:
                 raise self.source.error("a power -1 on a function is ambiguous: write 1/f(x)", raised.start)
             function, power = function._replace(func=_INVERSES[function.func]), sp.S.One
-        args = self._counted(name, function, arguments())
-        value = self._apply(node, function.func, *args)
-        return self._apply(node, sp.Pow, value, power)
+        first, *others = self._counted(name, function, arguments)
+        value = self._apply(node, function.func, first + function.shifts[0], *others) + function.shifts[1]
+        return value if power == 1 else self._apply(node, sp.Pow, value, power)
 
     def _counted(self, name: Token, function: Function, args: list[sp.Expr]) -> list[sp.Expr]:
         fewest, most = function.fewest, function.most
@@ -176,7 +181,9 @@ def _is_run_together(base: Any) -> bool:
 
 
 def _is_total_power(base: sp.Expr, exponent: sp.Expr) -> bool:
-    positive = base in _CONSTANTS.values() or isinstance(base, exact.Huge) or (base.is_Rational and base.p > 0)
+    positive = (
+        base in _CONSTANTS.values() or isinstance(base, exact.Huge) or (base.is_Rational and base.p > 0)
+    )
     return positive or (exponent.is_Integer and exponent.p >= 0)
 
 

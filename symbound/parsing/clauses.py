@@ -62,7 +62,10 @@ def _refuse_shared_range(source: Source, children: list[Any]) -> None:
             kinds = [leaf_type(side) for side in (low[0], low[2], high[0], high[2])]
             if kinds == ["NUMBER", "NAME", "NAME", "NUMBER"]:
                 first, second = (source.text[slice(*span(clause))] for clause in (left, right))
-                lower, upper = source.text[span(left)[0] : low[1].end], source.text[high[1].start : span(right)[1]]
+                lower, upper = (
+                    source.text[span(left)[0] : low[1].end],
+                    source.text[high[1].start : span(right)[1]],
+                )
                 readings = f"{first} {upper}, {lower} {second}", f"{first} and {second}"
                 raise source.ambiguous(span(left)[0], span(right)[1], comma.start, *readings)
 
@@ -76,24 +79,20 @@ def _clause(source: Source, clause: Any, chain: list[Any]) -> Region:
     subject = names[len(names) == len(sides) == 3] if names and len(sides) > 1 else sides[0]
     if len(clause.children) == 3:
         opener, low, _, high, closer = clause.children[2].children
-        ends = ["<" if end.value == "(" else "<=" for end in (opener, closer)]
+        ends: list[Op] = ["<" if end.value == "(" else "<=" for end in (opener, closer)]
         return Region(relations + _links(source, [low, subject, high], ends))
-    domain = next(child for child in clause.children if isinstance(child, Token))
+    domain: Any = next(child for child in clause.children if isinstance(child, Token))
     kind, _, side = domain.value.partition(" ")
     value = Builder(source).build(subject)
     if kind == "whole" and not value.is_Symbol:
         raise source.error("only a name can be declared an integer", span(subject)[0])
     if side:
         whole_and_positive = (kind, side) == ("whole", ">")
-        relations += (Relation(value, ">=", 1) if whole_and_positive else Relation(value, _op(side), 0),)
+        relations += (Relation(value, ">=", 1) if whole_and_positive else Relation(value, side, 0),)
     return Region(relations, frozenset({value} if kind == "whole" else ()))
 
 
-def _op(text: Any) -> Op:
-    return text
-
-
-def _links(source: Source, sides: list[Node], operators: list[str]) -> tuple[Relation, ...]:
+def _links(source: Source, sides: list[Node], operators: list[Op]) -> tuple[Relation, ...]:
     """The links of a chain, less any that only say that something is finite."""
     for end, sign in ((0, -1), (-1, 1)):
         direction = {"<": 1, ">": -1}.get(operators[end][0]) if len(operators) > 1 else None
@@ -104,8 +103,10 @@ def _links(source: Source, sides: list[Node], operators: list[str]) -> tuple[Rel
         builder = Builder(source)
         built.append((builder.build(side), builder.partial))
     return tuple(
-        Relation(lhs, _op(operator), rhs, tuple(dict.fromkeys(left_partial + right_partial)))
-        for ((lhs, left_partial), (rhs, right_partial)), operator in zip(pairwise(built), operators, strict=True)
+        Relation(lhs, operator, rhs, tuple(dict.fromkeys(left_partial + right_partial)))
+        for ((lhs, left_partial), (rhs, right_partial)), operator in zip(
+            pairwise(built), operators, strict=True
+        )
     )
 
 

@@ -2,12 +2,28 @@
 
 from __future__ import annotations
 
+import re
+from functools import cached_property
+
 from symbound.parsing.brackets import partners
 from symbound.parsing.source import Source, Token
 
 _UNDECORATED = {"H_cal": "H", "D_cal": "D"}
 _MARKS = {"TIMES": "star", "PRIME": "prime"}
-_NO_FACTOR = ("CLOSE", "COMMA", "RELATION", "DIVIDE", "TIMES", "POWER", "SUPERSCRIPT", "GIVEN", "IN", "AND")
+_NO_FACTOR = (
+    "END",
+    "DOMAIN",
+    "BANG",
+    "OVER",
+    "RELATION",
+    "DIVIDE",
+    "TIMES",
+    "POWER",
+    "SUPERSCRIPT",
+    "GIVEN",
+    "IN",
+    "AND",
+)
 
 
 def join_decorations(source: Source, tokens: list[Token]) -> list[Token]:
@@ -21,13 +37,19 @@ class _Joiner:
         self.tokens = [*tokens, *[Token("END", "", len(source.text), len(source.text))] * 3]
         self.at = 0
 
+    @cached_property
+    def has_python_products(self) -> bool:
+        return bool(re.search(r"[\w)]\*[A-Za-z0-9(*]", self.source.text))
+
     def joined(self) -> list[Token]:
         result: list[Token] = []
         while (token := self.tokens[self.at]).type != "END":
             # A bare script is one letter: what follows the b of \log_b^2 is not its own.
             is_script = bool(result) and result[-1].type == "UNDER"
             if token.type in ("NAME", "ACCENT") and not is_script:
-                result += self._name(may_raise=not (result and result[-1].type == "POWER" and self.source.latex))
+                result += self._name(
+                    may_raise=not (result and result[-1].type == "POWER" and self.source.latex)
+                )
             else:
                 result.append(token)
                 self.at += 1
@@ -48,7 +70,7 @@ class _Joiner:
                 script, after = self._script(self.at + 1)
                 if script and all(mark.type in _MARKS for mark in script):
                     marks += [_MARKS[mark.type] for mark in script]
-                elif self.tokens[after].type == "UNDER" and not power:
+                elif self.tokens[after].type == "UNDER" and not power and self._ends_script(after - 1):
                     power = self.tokens[self.at : after]
                 else:
                     break
@@ -60,6 +82,10 @@ class _Joiner:
             name = plain + name.removeprefix(decorated) if name.startswith(decorated) else name
         inner = _Joiner(self.source, power).joined() if power else []
         return [Token("NAME", name, start, self.tokens[self.at - 1].end), *inner]
+
+    def _ends_script(self, at: int) -> bool:
+        """In plain text, the subscript of x^n_test is the exponent's."""
+        return self.source.latex or self.tokens[at].type != "NAME"
 
     def _accented(self) -> list[str]:
         accents = []
@@ -74,7 +100,9 @@ class _Joiner:
         if not inner or len(inner) > 1 or inner[0].type != "NAME":
             raise self.source.error("an accent goes on a single name", start)
         base, *rest = inner[0].value.split("_")
-        count = next((at for at, part in enumerate(rest) if part not in ("cal", "hat", "bar", "tilde")), len(rest))
+        count = next(
+            (at for at, part in enumerate(rest) if part not in ("cal", "hat", "bar", "tilde")), len(rest)
+        )
         return [base, *rest[:count], *accents, *rest[count:]]
 
     def _subscript(self) -> str:
@@ -102,4 +130,6 @@ class _Joiner:
         if star.type != "TIMES" or self.source.text[star.start] not in "*∗⋆" or name.end != star.start:
             return False
         spaced_sign = after.type == "SIGN" and star.end < after.start and after.end < later.start
-        return after.type in _NO_FACTOR or spaced_sign or (after.type == "END" and self.at == 1)
+        if after.type in ("CLOSE", "COMMA"):
+            return True
+        return (after.type in _NO_FACTOR or spaced_sign) and not self.has_python_products

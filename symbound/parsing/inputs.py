@@ -28,10 +28,12 @@ _CLASS_FIGURES = {"H": "size", "d": "vc_dimension"}
 
 
 def _source(text: str) -> Source:
-    if control := re.search(r"[\a\b\f\v]|\t(?=frac|ext|imes|au|heta|ilde)|\r(?=ight|ho|ceil|floor|vert)", text):
+    if control := re.search(
+        r"[\a\b\f\v]|\t(?=frac|ext|imes|au|heta|ilde)|\r(?=ight|ho|ceil|floor|vert)", text
+    ):
         message = 'Python took a backslash here for an escape; write LaTeX as a raw string, r"..."'
         raise Source(text, latex=True).error(message, control.start())
-    return Source(text, latex="\\" in text or "$" in text)
+    return Source(text, latex=any(mark in text for mark in ("\\", "$", "^{")))
 
 
 def as_symbol(name: object) -> sp.Symbol:
@@ -39,7 +41,9 @@ def as_symbol(name: object) -> sp.Symbol:
     if isinstance(name, sp.Symbol):
         return sp.Symbol(canonical(name.name)) if type(name) is sp.Symbol else name
     if isinstance(name, str):
-        if name not in ("e", "pi", "π") and (name in SPELLINGS or re.fullmatch(r"[A-Za-z]\w*", name, re.ASCII)):
+        if name not in ("e", "pi", "π") and (
+            name in SPELLINGS or re.fullmatch(r"[A-Za-z]\w*", name, re.ASCII)
+        ):
             return sp.Symbol(canonical(name))
         if (symbol := as_expression(name)).is_Symbol:
             return symbol

@@ -32,15 +32,7 @@ def numeral_value(numeral: str) -> sp.Expr:
     shift = int(exponent or 0) - len(decimals)
     if abs(shift) <= max(300, len(decimals)):
         return exact.number(digits * 10 ** max(shift, 0), 10 ** max(-shift, 0))
-    return exact.rebuild(sp.Mul, (_scaled(digits, len(decimals)), _power_of_ten(shift + len(decimals))))
-
-
-def _scaled(digits: int, places: int) -> sp.Expr:
-    return exact.number(digits, 10**places)
-
-
-def _power_of_ten(exponent: int) -> sp.Expr:
-    return exact.power(sp.Integer(10), sp.Integer(exponent))
+    return exact.number(digits, 10 ** len(decimals)) * exact.power(10, int(exponent))
 
 
 def plain_number(text: str) -> sp.Expr | None:

@@ -14,10 +14,12 @@ from symbound.parsing.vocabulary import ALSO_NAMES, FUNCTIONS
 # Names that stand for one of FUNCTIONS when a bracket follows.
 _CALLED = {name: name for name in ALSO_NAMES} | {"W_0": "LambertW", "W_{-1}": "LambertW_lower"}
 _CONSTANTS = ("e", "pi")
+_WITH_COMMAS = re.compile(r"[0-9.]+(?:(?:,|\{,\})[0-9.]+){1,20}")
 
 
 def assign_roles(source: Source, tokens: list[Token]) -> list[Token]:
-    tokens = _with_single_digit_arguments(tokens) if source.latex else tokens
+    if source.latex:
+        tokens = _without_braces_on_arguments(_with_single_digit_arguments(tokens))
     closers = partners(tokens)
     _mark_function_powers(tokens, closers)
     _mark_applications(source, tokens, closers)
@@ -52,6 +54,16 @@ def _with_single_digit_arguments(tokens: list[Token]) -> list[Token]:
     return result
 
 
+def _without_braces_on_arguments(tokens: list[Token]) -> list[Token]:
+    r"""SymPy writes f(x) as f{\left(x \right)}."""
+    closers, braces = partners(tokens), set()
+    for at, closer in closers.items():
+        follows_name = at > 0 and tokens[at - 1].type in ("NAME", "FUNCTION") and tokens[at].value == "{"
+        if follows_name and _opens_arguments(tokens, at + 1) and closers[at + 1] == closer - 1:
+            braces |= {at, closer}
+    return [token for at, token in enumerate(tokens) if at not in braces]
+
+
 def _mark_function_powers(tokens: list[Token], closers: dict[int, int]) -> None:
     r"""The power in \log_2^3 x belongs to the function."""
     for at, token in enumerate(tokens[:-2]):
@@ -69,21 +81,19 @@ def _is_inverted(tokens: list[Token], at: int) -> bool:
 def _mark_applications(source: Source, tokens: list[Token], closers: dict[int, int]) -> None:
     """A name multiplies its bracket, unless the text shows somewhere that it is a function."""
     uses: dict[str, list[int]] = {}
-    numbers = {*_CONSTANTS, *(source.numbers or ())}
+    numbers = {*_CONSTANTS, *(source.numbers or ()), *bare_names(source, tokens)}
     for at, token in enumerate(tokens):
-        if token.type == "NAME":
-            is_script = at > 0 and tokens[at - 1].type in ("UNDER", "POWER", "SUPERSCRIPT")
-            if _opens_arguments(tokens, at + 1) and not is_script and token.value not in _CONSTANTS:
-                uses.setdefault(token.value, []).append(at)
-            elif not _is_power_before_bracket(tokens, at + 1, closers):
-                numbers.add(token.value)
+        if token.type == "NAME" and _has_bracket(source, tokens, at) and token.value not in _CONSTANTS:
+            uses.setdefault(token.value, []).append(at)
     for name, places in uses.items():
         is_number = name in numbers
         brackets = [list(_outer_tokens(tokens, at + 1, closers)) for at in places]
         listed = any(token.type in ("COMMA", "GIVEN") for inside in brackets for token in inside)
-        applied = listed or name == "err" or any(closers[at + 1] == at + 3 for at in places)
+        applied = (
+            listed or name == "err" or name.endswith("_H") or any(closers[at + 1] == at + 3 for at in places)
+        )
         if not is_number:
-            _refuse_known_operators(source, tokens[places[0]], tokens[places[0] + 1], applied)
+            _refuse_known_operators(source, tokens[places[0]], tokens[places[0] + 1])
         for at in places:
             if name in _CALLED and (listed or not is_number):
                 tokens[at].type, tokens[at].value = "FUNCTION", _CALLED[name]
@@ -92,13 +102,41 @@ def _mark_applications(source: Source, tokens: list[Token], closers: dict[int, i
     _refuse_powers_of_functions(source, tokens, closers, numbers)
 
 
+def bare_names(source: Source, tokens: list[Token]) -> set[str]:
+    """The names that stand as numbers somewhere: with no bracket, and not as a label like the h of R(h)."""
+    closers = partners(tokens)
+    labels = {
+        at
+        for opener, closer in closers.items()
+        if opener and tokens[opener - 1].type in ("NAME", "OPAQUE") and _opens_arguments(tokens, opener)
+        for at in range(opener + 1, closer)
+        if tokens[at - 1].type in ("OPEN", "COMMA") and tokens[at + 1].type in ("CLOSE", "COMMA")
+    }
+    return {
+        token.value
+        for at, token in enumerate(tokens)
+        if token.type == "NAME" and at not in labels
+        if not (_has_bracket(source, tokens, at) or _is_power_before_bracket(tokens, at + 1, closers))
+    }
+
+
+def _has_bracket(source: Source, tokens: list[Token], at: int) -> bool:
+    before = tokens[at - 1].type if at else ""
+    is_script = before in ("UNDER", "SUPERSCRIPT") or (before == "POWER" and source.latex)
+    return _opens_arguments(tokens, at + 1) and not is_script
+
+
 def _opens_arguments(tokens: list[Token], at: int) -> bool:
     return at < len(tokens) and tokens[at].type == "OPEN" and tokens[at].value in ("(", "[")
 
 
 def _is_power_before_bracket(tokens: list[Token], at: int, closers: dict[int, int]) -> bool:
-    raised = at < len(tokens) and tokens[at].type in ("POWER", "SUPERSCRIPT")
-    return raised and _opens_arguments(tokens, closers.get(at + 1, at + 1) + 1)
+    raised = at + 1 < len(tokens) and tokens[at].type in ("POWER", "SUPERSCRIPT")
+    return (
+        raised
+        and tokens[at + 1].type not in ("FUNCTION", "OPAQUE")
+        and _opens_arguments(tokens, closers.get(at + 1, at + 1) + 1)
+    )
 
 
 def _outer_tokens(tokens: list[Token], opener: int, closers: dict[int, int]) -> Iterator[Token]:
@@ -108,15 +146,17 @@ def _outer_tokens(tokens: list[Token], opener: int, closers: dict[int, int]) -> 
         at = closers.get(at, at) + 1
 
 
-def _refuse_known_operators(source: Source, name: Token, opener: Token, applied: bool) -> None:
+def _refuse_known_operators(source: Source, name: Token, opener: Token) -> None:
     word, letter = name.value, name.value.partition("_")[0]
     if letter in ("O", "o", "Theta", "Omega"):
         raise source.error("asymptotic notation hides a constant; write the constant", name.start)
     if letter in ("E", "P") and (opener.value == "[" or source.numbers is not None):
         kind = "an expectation" if letter == "E" else "a probability"
         raise source.error(f"{kind} cannot be read; write a name in its place", name.start)
-    if word == "gamma" and not source.latex and source.text.startswith("gamma", name.start):
-        raise source.ambiguous(name.start, opener.end, name.start, "Gamma(...) for the function", "gamma*(...)")
+    if re.compile(r"gamma\((?!\s*1\s*[-+])").match(source.text, name.start):
+        raise source.ambiguous(
+            name.start, opener.end, name.start, "Gamma(...) for the function", "gamma*(...)"
+        )
     if len(word) > 2 and word not in (*SPELLINGS, *_CALLED, "err"):
         same_letters = [known for known in FUNCTIONS if sorted(known.lower()) == sorted(word.lower())]
         if close := same_letters or get_close_matches(word, FUNCTIONS, n=1, cutoff=0.8):
@@ -128,31 +168,41 @@ def _refuse_powers_of_functions(
 ) -> None:
     """f^{-1}(y) and f^2(x) are no products."""
     for at, token in enumerate(tokens):
-        if token.type == "NAME" and token.value not in numbers and _is_power_before_bracket(tokens, at + 1, closers):
+        if (
+            token.type == "NAME"
+            and token.value not in numbers
+            and _is_power_before_bracket(tokens, at + 1, closers)
+        ):
             opener = closers.get(at + 2, at + 2) + 1
             if source.numbers is not None or closers[opener] == opener + 2:
                 head, bracket = source.text[token.start : tokens[opener - 1].end], "(...)"
-                message = f"{head}{bracket} may be a function or a product; for a product write {head} · {bracket}"
+                message = (
+                    f"{head}{bracket} may be a function or a product; for a product write {head} · {bracket}"
+                )
                 raise source.error(message, token.start)
 
 
 def _refuse_commas_in_numbers(source: Source, tokens: list[Token]) -> None:
     """1,000 and 0,05 are refused, but for arguments such as max(1,2)."""
-    in_list = [False]
+    callers = [""]
     for at, token in enumerate(tokens):
         if token.type == "OPEN":
-            in_list.append(at > 0 and tokens[at - 1].type in ("FUNCTION", "OPAQUE", "IN"))
-            in_list[-1] &= tokens[at - 1].value not in ("ln", "sqrt", "exp")
+            takes_list = at > 0 and tokens[at - 1].type in ("FUNCTION", "OPAQUE", "IN")
+            callers.append(tokens[at - 1].value or "in" if takes_list else "")
         elif token.type == "CLOSE":
-            in_list.pop()
-        elif token.type == "NUMBER":
-            match = re.compile(r"[0-9.]+(?:(?:,|\{,\})[0-9.]+)+").match(source.text, token.start)
-            groups = re.split(r"\{?,\}?", match[0]) if match else []
-            if match and (not in_list[-1] or "{" in match[0] or re.match(r"0[0-9]", groups[1])):
+            callers.pop()
+        elif token.type == "NUMBER" and (match := _WITH_COMMAS.match(source.text, token.start)):
+            groups = re.split(r"\{?,\}?", match[0])
+            is_list = callers[-1] not in ("", "ln", "sqrt", "exp") and not re.search(r"\{|,0[0-9]", match[0])
+            if not is_list or (callers[-1] == "log" and len(groups[0]) <= len(groups[1]) == 3):
                 raise source.ambiguous(*match.span(), token.end, *_comma_readings(groups))
 
 
 def _comma_readings(groups: list[str]) -> list[str]:
     thousands = groups[0] != "0" and all(len(group.partition(".")[0]) == 3 for group in groups[1:])
-    readings = ["".join(groups)] * thousands + [".".join(groups)] * (len(groups) == 2 and "." not in "".join(groups))
-    return readings if len(readings) == 2 else [*readings, f"{', '.join(groups)} for a list"]
+    readings = ["".join(groups)] * thousands + [".".join(groups)] * (
+        len(groups) == 2 and "." not in "".join(groups)
+    )
+    return (
+        readings if len(readings) == 2 else [*readings, f"{', '.join(groups)} if these are separate numbers"]
+    )

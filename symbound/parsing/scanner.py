@@ -23,11 +23,12 @@ _UPRIGHT = r"text(?:rm|it|sf|tt|up|sc|normal)?|math(?:rm|it|sf|tt)|operatorname\
 _SET = r"\\mathbb\s*(?:\{\s*[NZR]\s*\}|[NZR])|[ℕℤℝ]|[NZR](?![A-Za-z0-9])"
 _POSITIVE = r"[⁺₊]|\^?[+*](?!\w)|\^\{[+*]\}|_\{?\s*>\s*0\s*\}?|_\{\s*(?:\\geq?|≥|>=)\s*1\s*\}|_\+|_\{\+\}"
 _NONNEGATIVE = r"₀|_0|_\{0\}|_\{\s*(?:\\geq?|≥|>=)\s*0\s*\}"
+_KIND = r"(?:integers?|(?:whole|real)(?:\s+numbers?)?|reals)"
 _PIECES = {
     "space": r"[\s\u200b-\u200f\u2060-\u2062\ufeff]+|\\\s|\\hspace\*?\{[^{}]*\}|\{\}|\\(?:left|right)\s*\.",
+    "module": r"\b(?:math|np|numpy|sp|sympy)\.(?=[A-Za-z])",
     "domain": rf"(?:\\in|∈|\bin\b)\s*(?P<set>{_SET})(?:(?P<positive>{_POSITIVE})|(?P<natural>{_NONNEGATIVE}))?",
-    "integer": r"\b(?:(?:is|are)\s+)?(?:an?\s+)?(?:(?P<side>positive|non-?negative)\s+)?"
-    r"(?:integers?|whole(?:\s+numbers?)?)\b",
+    "described": rf"\b(?:(?:is|are)\s+)?(?:an?\s+)?(?:(?P<side>positive|non-?negative)(?:\s+{_KIND})?|{_KIND})\b",
     "upright": rf"\\(?:{_UPRIGHT})\s*(?:\{{(?P<words>(?:[^{{}}]|\{{[^{{}}]*\}})*)\}}|(?P<letter>[A-Za-z]))"
     r"|\{\\rm\s(?P<roman>[^{}]*)\}",
     "blackboard": r"\\math(?:bb|bbm|ds)\s*\{?\s*(?P<bold>\w)",
@@ -45,6 +46,8 @@ _LATEX_PIECES = _PIECES | {
     "word": r"log(?:2|10)(?=\()|[A-Za-z]+",
     "sign": rf"(?<=\S)!|{_PIECES['sign']}",
 }
+# TeX lowers only the first letter of n_test and d_VC.
+_LETTER_RUN = re.compile(r"[A-Za-z]{3,}|[A-Z]{2}")
 
 
 def scan(source: Source) -> list[Token]:
@@ -57,12 +60,14 @@ class _Scanner:
     def __init__(self, source: Source, latex: bool) -> None:
         self.source = source
         pieces = _LATEX_PIECES if latex else _PIECES
-        self.pattern = re.compile("|".join(f"(?P<{name}>{piece})" for name, piece in pieces.items()), re.DOTALL)
+        self.pattern = re.compile(
+            "|".join(f"(?P<{name}>{piece})" for name, piece in pieces.items()), re.DOTALL
+        )
         self.facing = "BAR"
 
     def tokens(self, start: int, end: int) -> Iterator[Token]:
         for match in self.pattern.finditer(self.source.text, start, end):
-            if match.lastgroup != "space":
+            if match.lastgroup not in ("space", "module"):
                 yield from getattr(self, f"_{match.lastgroup}")(match)
 
     def _domain(self, match: re.Match[str]) -> Iterator[Token]:
@@ -73,9 +78,10 @@ class _Scanner:
         side = ">" if positive else ">=" if natural else ""
         yield Token("DOMAIN", f"{'real' if letter == 'R' else 'whole'} {side}", *match.span())
 
-    def _integer(self, match: re.Match[str]) -> Iterator[Token]:
+    def _described(self, match: re.Match[str]) -> Iterator[Token]:
         side = {None: "", "positive": ">"}.get(match["side"], ">=")
-        yield Token("DOMAIN", f"whole {side}", *match.span())
+        kind = "whole" if re.search("integer|whole", match[0]) else "real"
+        yield Token("DOMAIN", f"{kind} {side}", *match.span())
 
     def _upright(self, match: re.Match[str]) -> Iterator[Token]:
         group = next(name for name in ("words", "letter", "roman") if match[name] is not None)
@@ -103,6 +109,12 @@ class _Scanner:
         yield Token("NUMBER", match[0], *match.span())
 
     def _subscript(self, match: re.Match[str]) -> Iterator[Token]:
+        run = _LETTER_RUN.match(self.source.text, match.start("index"))
+        if run and run.end() > match.end():
+            first, rest = match["index"], run[0][1:]
+            raise self.source.ambiguous(
+                match.start(), run.end(), match.end(), f"_{{{run[0]}}}", f"_{first} {rest}"
+            )
         yield Token("UNDER", "", match.start(), match.start() + 1)
         yield _number_or_name(match["index"], *match.span("index"))
 

@@ -66,7 +66,9 @@ def _refuse_deep_nesting(source: Source, tree: Node) -> None:
         node, depth = pending.pop()
         if depth > MAX_NESTING:
             raise source.error(f"operations may be nested {MAX_NESTING} deep", span(node)[0])
-        pending += [(child, depth + (child.data in _LEVELS)) for child in node.children if isinstance(child, Tree)]
+        pending += [
+            (child, depth + (child.data in _LEVELS)) for child in node.children if isinstance(child, Tree)
+        ]
 
 
 def span(node: Node | Token) -> tuple[int, int]:

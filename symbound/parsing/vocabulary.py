@@ -79,32 +79,42 @@ SPACING = frozenset(
 LEFT_SIZES = frozenset(r"\left \mleft \bigl \Bigl \biggl \Biggl".split())
 RIGHT_SIZES = frozenset(r"\right \mright \bigr \Bigr \biggr \Biggr".split())
 
+APPROXIMATIONS = r"\approx \sim \simeq \cong \lesssim \gtrsim \asymp \propto \ll \gg ≈ ∼ ≃ ≲ ≳ ≪ ≫ ∝".split()
+DEFINITIONS = r":= =: ≔ ≜ \coloneqq \coloneq \eqqcolon \triangleq \equiv \doteq".split()
+IMPLICATIONS = (
+    r"=> ⇒ ⇔ ⟹ ⟺ \implies \impliedby \iff \Rightarrow \Leftarrow \Leftrightarrow \Longrightarrow \Longleftarrow "
+    r"\Longleftrightarrow"
+).split()
+
 _UNSUPPORTED = {
     "a sum or product over an index": r"\sum \prod ∑ ∏ sum prod",
     "an integral": r"\int ∫",
-    "a limit, supremum or infimum": r"\lim \sup \inf \limsup \liminf \arg lim sup argmin argmax",
+    "a limit, supremum or infimum": r"\lim \sup \inf \limsup \liminf \arg \to -> → lim sup argmin argmax",
     "a probability": r"\Pr Pr Prob ℙ",
     "an expectation": "𝔼",
-    "an approximate relation": r"\approx \sim \simeq \lesssim \gtrsim \asymp \propto \ll \gg ≈ ∼ ≃ ≲ ≳ ≪ ≫ ∝",
-    "a definition": r":= =: ≔ ≜ \coloneqq \eqqcolon \triangleq \equiv \doteq",
-    "an implication": r"=> -> ⇒ ⇔ → \to \implies \iff \Rightarrow \Leftrightarrow \Longrightarrow",
+    "an approximate relation": " ".join(APPROXIMATIONS),
+    "a definition": " ".join(DEFINITIONS),
+    "an implication": " ".join(IMPLICATIONS),
     "a choice of sign": r"± ∓ \pm \mp",
     "an ellipsis": r"... … ⋯ \dots \ldots \cdots",
     "a trigonometric function": r"\sin \cos \tan \arctan sin cos tan asin acos atan arcsin arccos arctan",
     "a vector or norm": r"\mathbf \boldsymbol \bm \vec \langle \lVert \nabla \top ⟨",
     "a logical connective other than 'and'": r"or not \lor \vee \neg ∨",
+    "a word of prose": "is are if else for all any where when with then of the to by over times plus minus mod",
     "not a real number": "nan NaN zoo None True False",
 }
 UNSUPPORTED = {spelling: kind for kind, spellings in _UNSUPPORTED.items() for spelling in spellings.split()}
 
 
 class Function(NamedTuple):
-    """``extra`` is an argument that the name implies, such as the base in log2."""
+    """``extra`` is an argument that the name implies, such as the base in log2; ``shifts`` are added to the
+    argument and to the result, as in log1p and expm1."""
 
     func: Callable[..., sp.Expr]
     fewest: int = 1
     most: int | None = 1
     extra: sp.Expr | None = None
+    shifts: tuple[int, int] = (0, 0)
 
 
 FUNCTIONS = {
@@ -115,12 +125,14 @@ FUNCTIONS = {
         "log": Function(sp.log, 1, 2),
         "log2 lg": Function(sp.log, extra=sp.Integer(2)),
         "log10": Function(sp.log, extra=sp.Integer(10)),
+        "log1p": Function(sp.log, shifts=(1, 0)),
+        "expm1": Function(sp.exp, shifts=(0, -1)),
         "sqrt": Function(sp.Pow, extra=sp.S.Half),
         "cbrt": Function(sp.Pow, extra=sp.Rational(1, 3)),
         "pow": Function(sp.Pow, 2, 2),
         "abs Abs": Function(sp.Abs),
-        "min Min": Function(sp.Min, 2, None),
-        "max Max": Function(sp.Max, 2, None),
+        "min Min minimum": Function(sp.Min, 2, None),
+        "max Max maximum": Function(sp.Max, 2, None),
         "floor": Function(sp.floor),
         "ceil ceiling": Function(sp.ceiling),
         "sign sgn": Function(sp.sign),

@@ -21,7 +21,9 @@ def read_words(source: Source, tokens: list[Token]) -> list[Token]:
     letters = _SHARED_LETTERS | {
         token.value
         for before, token in zip([None, *tokens], tokens, strict=False)
-        if token.type in ("WORD", "NAME") and len(token.value) == 1 and not (before and before.type == "UNDER")
+        if token.type in ("WORD", "NAME")
+        and len(token.value) == 1
+        and not (before and before.type == "UNDER")
     }
     result: list[Token] = []
     in_subscript = False
@@ -56,7 +58,13 @@ def _settled(source: Source, token: Token, after: Token | None, letters: frozens
         yield from _letters(source, token, after)
     else:
         _refuse_run_together(source, token, letters)
+        if after and after.type == "WORD" and _is_prose(word) and _is_prose(after.value):
+            raise source.error("words cannot be read; write * between two long names", after.start)
         yield Token("NAME", word, *span)
+
+
+def _is_prose(word: str) -> bool:
+    return len(word) > 1 and word.isalpha() and word not in (*SPELLINGS, *FUNCTIONS, *KEYWORDS, *_PLAIN_WORDS)
 
 
 def _letters(source: Source, token: Token, after: Token | None) -> Iterator[Token]:
@@ -77,7 +85,11 @@ def _refuse_run_together(source: Source, token: Token, letters: frozenset[str]) 
     pieces = _split(word, letters)
     if not pieces and len(word) == 2 and not word.isupper() and letters & set(word):
         pieces = list(word)
-    if not pieces and (parts := re.fullmatch(r"(ln|log|sqrt)([0-9]*[A-Za-z]|[0-9]+)", word)) and word != "logs":
+    if (
+        not pieces
+        and (parts := re.fullmatch(r"(ln|log|sqrt)([0-9]*[A-Za-z]|[0-9]+)", word))
+        and word != "logs"
+    ):
         pieces = list(parts.groups())
     if pieces:
         one_name = f"{pieces[0]}_{''.join(pieces[1:])}"
