@@ -10,9 +10,11 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 import sympy as sp
+from sympy.core.function import AppliedUndef
 
 from symbound.errors import DomainError, InputError, UndecidedError
-from symbound.exact import Huge
+from symbound.exact import Huge, substitute
+from symbound.functions import Bin, BinInv, HypInv, Phi
 from symbound.numeric import decimals, floats
 from symbound.numeric import dyadic as dy
 from symbound.numeric import intervals as iv
@@ -28,6 +30,7 @@ if TYPE_CHECKING:
 SPARE_BITS = 24
 _BASE_LIMIT = 4096
 _MAX_INPUT_BITS = 40_000
+_JUMPING = (sp.floor, sp.ceiling, sp.binomial, Bin, BinInv, HypInv, Phi)
 _HOLDS: dict[str, Callable[[int, int], bool]] = {
     "<=": operator.le,
     "<": operator.lt,
@@ -44,8 +47,11 @@ class Quantity:
     __slots__ = ("_form", "expr", "numbers", "symbols")
 
     def __init__(self, expr: sp.Expr, values: Values | None) -> None:
-        self.expr = expr
-        self.symbols, self.numbers = operands(expr, values)
+        self.expr, counts = _with_counts_apart(expr)
+        if counts:
+            given = dict(zip(*operands(expr, values), strict=True))
+            values = given | {name: substitute(count, given) for name, count in counts}
+        self.symbols, self.numbers = operands(self.expr, values)
         self._form: list[Form | None] = []
 
     def roughly(self) -> floats.Box:
@@ -54,14 +60,16 @@ class Quantity:
     def form(self) -> Form | None:
         """The value in a normal form in which equal terms have cancelled, if it is defined and has one."""
         if not self._form:
-            from symbound.numeric.forms import exact_form
+            from symbound.numeric.ties import exact_form
 
             self._form.append(exact_form(self.expr, self.symbols, self.numbers))
         return self._form[0]
 
     def equals(self, number: Number) -> bool:
+        from symbound.numeric.ties import equal
+
         form = self.form()
-        return form is not None and form.equals(number)
+        return form is not None and equal(form, number)
 
     def enclosures(self, bits: int) -> Iterator[Ends]:
         """Enclosures of a value that is surely defined, until the precision reaches its limit.
@@ -71,7 +79,8 @@ class Quantity:
         program, prec, limit = interval_program(self.expr, self.symbols), bits, 0
         while True:
             ends = at_point(program, self.numbers, prec)
-            if (ends is None or self._form) and prec > bits and (form := self.form()) is not None:
+            stuck = ends is None or self._form or prec > 2 * bits + 1024
+            if stuck and prec > bits and (form := self.form()) is not None:
                 ends = iv.clipped(ends or iv.REALS, form.enclose(prec))
             if ends:
                 yield ends
@@ -108,6 +117,34 @@ class Quantity:
         )
 
 
+@lru_cache(maxsize=4096)
+def _with_counts_apart(expr: sp.Expr) -> tuple[sp.Expr, tuple[tuple[sp.Symbol, sp.Expr], ...]]:
+    """Names each operand such as m * (k/m) of a function that jumps, so that it can be worked out exactly."""
+    names: dict[sp.Expr, sp.Symbol] = {}
+
+    def visit(node: sp.Expr) -> sp.Expr:
+        if not (node.args and node.has(*_JUMPING)):
+            return node
+        jumps = isinstance(node, _JUMPING)
+        args = [
+            names.setdefault(arg, sp.Dummy(str(arg))) if jumps and _is_worth_naming(arg) else visit(arg)
+            for arg in node.args
+        ]
+        return node.func(*args, evaluate=False)
+
+    return visit(expr), tuple((name, arg) for arg, name in names.items())
+
+
+def _is_worth_naming(node: sp.Expr) -> bool:
+    return bool(node.free_symbols) and node.func in (sp.Add, sp.Mul, sp.Pow) and _is_rational_function(node)
+
+
+def _is_rational_function(node: sp.Expr) -> bool:
+    if node.is_Add or node.is_Mul or (node.is_Pow and node.exp.is_Integer):
+        return all(map(_is_rational_function, node.args))
+    return node.is_Rational or isinstance(node, sp.Symbol | AppliedUndef)
+
+
 def _input_bits(numbers: Sequence[Number]) -> int:
     """The length of the numbers given, which sets how closely they can cancel."""
     total = 0
@@ -134,7 +171,7 @@ def sign(expr: sp.Expr, values: Values | None = None) -> int | None:
                 return found
             if quantity.equals(0):
                 return 0
-    except Undefined:
+    except (Undefined, UndecidedError):
         pass
     return None
 
@@ -144,8 +181,8 @@ def is_defined(expr: sp.Expr, values: Values | None = None) -> bool | None:
     quantity = Quantity(expr, values)
     try:
         return quantity.roughly() != (-math.inf, math.inf) or any(quantity.enclosures(64)) or None
-    except Undefined:
-        return False
+    except (Undefined, UndecidedError) as error:
+        return False if isinstance(error, Undefined) else None
 
 
 @lru_cache(maxsize=4096)

@@ -16,6 +16,7 @@ from typing import Any, TypeAlias
 
 import sympy as sp
 
+from symbound.errors import UndecidedError
 from symbound.numeric import dyadic as dy
 from symbound.numeric import enclosures
 from symbound.numeric.compiler import Operations, Program, Undefined, compile_expression
@@ -35,7 +36,11 @@ def _by_mpmath(name: str) -> Callable[..., Box]:
 
     def apply(context: Context, *operands: Any) -> Box:
         exact = (x if isinstance(x, int) else (dy.of_float(x[0]), dy.of_float(x[1])) for x in operands)
-        low, high = operation(context, *exact)
+        try:
+            low, high = operation(context, *exact)
+        except UndecidedError:
+            context.defined = False
+            return -inf, inf
         return dy.to_float(low, False), dy.to_float(high, True)
 
     return apply
@@ -182,7 +187,7 @@ def float_interval(number: Number) -> Box:
     """Two floats with the exact constant between them."""
     try:
         return constant(Context(PREC), number)
-    except Undefined:
+    except (Undefined, UndecidedError):
         return -inf, inf
 
 
@@ -193,7 +198,7 @@ def at_point(expr: sp.Expr, symbols: tuple[sp.Expr, ...], numbers: Sequence[Numb
         box = _float_interval_program(expr, symbols)(
             context, [constant(context, number) for number in numbers]
         )
-    except Undefined:
+    except (Undefined, UndecidedError):
         return -inf, inf
     return box if context.defined else (-inf, inf)
 

@@ -86,7 +86,7 @@ def _log_of_negative(depth: Ends, prec: int, side: int) -> Ends:
         value = iv.sub(context, iv.sub(context, slope, iv.point(t)), depth)
         return (value, slope[0]) if side > 0 else (iv.neg(context, value), dy.neg(slope[0]))
 
-    return enclose_root(excess, _guess(depth[0], side), prec + flatness + _exponent_bits(depth[0]))
+    return enclose_root(excess, _guess(depth[0], side), prec + _exponent_bits(depth[0]), flatness)
 
 
 def _guess(depth: Dyadic, side: int) -> Dyadic:

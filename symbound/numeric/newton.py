@@ -16,12 +16,13 @@ Increasing: TypeAlias = Callable[[Dyadic, int], tuple[Ends, Dyadic]]
 _MAX_STEPS = 200
 
 
-def enclose_root(function: Increasing, guess: Dyadic, bits: int) -> Ends:
+def enclose_root(function: Increasing, guess: Dyadic, bits: int, curvature: int = 0) -> Ends:
     """An interval that holds the root, about 2^-bits wide, or as many times |root| if that is above 1.
 
     A poor guess costs time or width, never soundness. From any guess, a convex or concave function converges.
+    The slope changes by about itself over a distance of 2^-curvature.
     """
-    root = _approximate(function, guess, bits)
+    root = _approximate(function, guess, bits, curvature)
     return _accepted_end(function, root, bits, -1), _accepted_end(function, root, bits, 1)
 
 
@@ -29,16 +30,16 @@ def _scale(x: Dyadic) -> int:
     return max(dy.magnitude(x), 0) if x[1] else 0
 
 
-def _approximate(function: Increasing, x: Dyadic, bits: int) -> Dyadic:
+def _approximate(function: Increasing, x: Dyadic, bits: int, curvature: int) -> Dyadic:
     if bits > 200:  # each step doubles the digits, so only the last needs them all
-        x = _approximate(function, x, bits // 2 + 20)
+        x = _approximate(function, x, bits // 2 + 20, curvature)
     for _ in range(_MAX_STEPS):
         value, slope = function(x, bits)
         step = dy.div(value[0], slope, bits, False)
         if not (iv.sign_of(value) and step[1]):
             break
         x = dy.sub(x, step, bits + 10, False)
-        if 2 * (dy.magnitude(step) - _scale(x)) < -bits - 16:
+        if 2 * dy.magnitude(step) - _scale(x) + curvature < -bits - 4:
             break
     return x
 
