@@ -1,0 +1,125 @@
+"""``symbound solve``: a catalogue theorem or an inequality, solved for one unknown."""
+
+from __future__ import annotations
+
+import re
+
+import click
+
+from symbound.cli.common import (
+    digits_option,
+    echo_json,
+    json_option,
+    read_values,
+    values_argument,
+    where_option,
+)
+from symbound.errors import InputError
+from symbound.numeric import Real, check_digits, integer_text
+from symbound.render import Notes, Typeset, latex, plain, region_prose, text
+from symbound.render.notation import as_notation
+from symbound.solving import Example, Solution, solve
+
+_RELATION_SIGN = re.compile(r"[<>=≤≥≦≧⩽⩾≠\\]")
+
+
+@click.command()
+@click.argument("source", metavar="NAME-OR-INEQUALITY")
+@click.option("--for", "unknown", required=True, metavar="UNKNOWN", help="The name to solve for.")
+@values_argument
+@where_option
+@digits_option
+@json_option
+@click.option("--steps", is_flag=True, help="Show the solving steps.")
+@click.option(
+    "-o", "--output", metavar="FILE", help="Write the steps and the example: .pdf, .tex, .md or .txt."
+)
+@click.option("--notation", metavar="PRESET", help="Write in a textbook's notation.")
+def command(
+    source: str,
+    unknown: str,
+    assignments: tuple[str, ...],
+    where: tuple[str, ...],
+    digits: int,
+    as_json: bool,
+    steps: bool,
+    output: str | None,
+    notation: str | None,
+) -> None:
+    """Solve a theorem or an inequality for one unknown.
+
+    With no values it prints the formula; with a value for each other name, the certified answer too.
+
+    \b
+    symbound solve haussler --for m H=729 eps=0.1 delta=0.05
+    symbound solve "2|H| e^(-2 m ε²) ≤ δ" --for eps
+    """
+    check_digits(digits)
+    as_notation(notation)
+    solution, values = _solution(source, unknown, where), read_values(assignments)
+    if "digits" in values:
+        raise InputError("digits is an option; write --digits N")
+    example = solution.example(digits, **values) if values or not solution.parameters else None
+    if output is not None:
+        parts: list[Typeset] = [solution, example] if example else [solution]
+        Notes(solution.heading, *parts).save(output, notation=notation)
+    if as_json:
+        echo_json(_content(solution, example, notation, steps=steps))
+    else:
+        click.echo(_report(solution, example, notation, steps=steps))
+
+
+def _solution(source: str, unknown: str, where: tuple[str, ...]) -> Solution:
+    if _RELATION_SIGN.search(source):
+        return solve(source, unknown, where)
+    from symbound.theorems import theorem
+
+    solution: Solution = theorem(source).solve(unknown)
+    return solution.where(*where) if where else solution
+
+
+def _value(example: Example) -> str:
+    value = example.answer.value
+    return str(value) if isinstance(value, Real) else integer_text(value)
+
+
+def _report(solution: Solution, example: Example | None, notation: str | None, *, steps: bool) -> str:
+    lines = {"read as": text(solution.inequality, notation)}
+    if conditions := text(region_prose(solution.region), notation):
+        lines["assuming"] = conditions
+    lines["formula"] = "no closed form" if solution.expr is None else text(solution.relation, notation)
+    if (elementary := solution.problem.chain and solution.problem.chain.sufficient) is not None:
+        lines["suffices"] = text(elementary, notation)
+    if example:
+        if example.values:
+            lines["values"] = text(example.given, notation)
+        lines["answer"] = f"{text(solution.unknown, notation)} = {_value(example)}"
+        lines["meaning"] = text(example.outcome, notation)
+    rows = [*lines.items(), *(("caution", text(caveat, notation)) for caveat in solution.caveats)]
+    report = "\n".join(f"{label + ':':<10}{line}" for label, line in rows)
+    return f"{_steps(solution, notation)}\n\n{report}" if steps else report
+
+
+def _steps(solution: Solution, notation: str | None) -> str:
+    return Solution(solution.problem).text(title="", notation=notation).rstrip()
+
+
+def _content(
+    solution: Solution, example: Example | None, notation: str | None, *, steps: bool
+) -> dict[str, object]:
+    expr, sufficient = solution.expr, solution.sufficient
+    return {
+        "inequality": plain(solution.inequality),
+        "unknown": solution.unknown.name,
+        "value": _value(example) if example else None,
+        "direction": example.answer.direction if example else solution.direction,
+        "formula": None if expr is None else plain(expr),
+        "latex": None if expr is None else latex(expr, notation),
+        "sufficient": None if sufficient is None else plain(sufficient),
+        "vacuous": bool(example and example.answer.vacuous),
+        "always_holds": bool(example and example.answer.always),
+        "necessary": solution.problem.necessary,
+        "conditions": [plain(condition) for condition in solution.conditions],
+        "integers": sorted(map(str, solution.region.integers)),
+        "caveats": [text(caveat) for caveat in solution.caveats],
+    } | ({"steps": _steps(solution, notation)} if steps else {})

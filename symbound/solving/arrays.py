@@ -1,0 +1,122 @@
+"""Answers on NumPy arrays. Rigorous doubles settle most elements, and the scalar call does the rest."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any, TypeAlias
+
+import numpy as np
+import sympy as sp
+from numpy.typing import NDArray
+
+from symbound.errors import InputError, SymboundError
+from symbound.numeric import array_bounds, array_ceiling
+from symbound.relations import Relation
+from symbound.solving.answers import answer, rounding
+from symbound.solving.inputs import exact_values, is_array
+from symbound.solving.problem import Problem
+
+Array: TypeAlias = NDArray[Any]
+
+_FLOAT_TOLERANCE = 1e-12  # relative; an element that doubles enclose less closely is done as a scalar
+
+
+def answers(problem: Problem, values: Mapping[sp.Symbol, Any]) -> Array:
+    arrays = {symbol: _as_array(symbol, value) for symbol, value in values.items() if is_array(value)}
+    scalars = exact_values(
+        problem, {symbol: value for symbol, value in values.items() if symbol not in arrays}
+    )
+    try:
+        shape = np.broadcast_shapes(*(array.shape for array in arrays.values()))
+    except ValueError:
+        shapes = ", ".join(f"{symbol} {array.shape}" for symbol, array in arrays.items())
+        raise InputError(f"the arrays' shapes do not broadcast: {shapes}; give one a new axis") from None
+    in_doubles = all(array.dtype.kind in "iu" or array.dtype == np.float64 for array in arrays.values())
+    if problem.answers_by_formula and in_doubles and all(shape):
+        result, pending = _by_formula(problem, {**scalars, **arrays}, shape)
+    else:
+        result, pending = np.zeros(shape, np.int64 if problem.whole else np.float64), np.ones(shape, bool)
+    return _completed(problem, result, pending, scalars, arrays) if pending.any() else result
+
+
+def _as_array(symbol: sp.Symbol, value: Any) -> Array:
+    if np.ma.is_masked(value):
+        raise InputError(f"{symbol} has masked elements; fill them or leave them out")
+    if hasattr(value, "shape"):
+        return np.asarray(value)
+    # NumPy would turn a list of long integers and floats into floats alone.
+    array = np.array(value, dtype=object)
+    plain = all(type(item) is float or (type(item) is int and abs(item) < 2**53) for item in array.flat)
+    return np.asarray(value) if plain else array
+
+
+def _by_formula(
+    problem: Problem, values: Mapping[sp.Expr, Any], shape: tuple[int, ...]
+) -> tuple[Array, Array]:
+    """The closed form's values, and where they are not yet certain."""
+    chain = problem.chain
+    assert chain is not None
+    conditions = [c for c, symbols in problem.requirements if values.keys() >= symbols] + [*chain.provisos]
+    if problem.whole:
+        result, pending = (_spread(part, shape) for part in array_ceiling(chain.relation.rhs, values))
+        if chain.direction == "<=":
+            result -= 1
+        values = {**values, problem.unknown: result}
+        conditions += problem.limits
+        if chain.link != "iff":
+            beyond = {**values, problem.unknown: result + (1 if chain.direction == "<=" else -1)}
+            pending |= _doubtful(problem.inequality.negated(), beyond) | _doubtful(problem.inequality, values)
+    else:
+        lower, upper = array_bounds(chain.relation.rhs, values)
+        pending = _spread(~(upper - lower <= _FLOAT_TOLERANCE * np.abs(upper)), shape)
+        # One more step keeps the float safe when it is read back as the decimal that it prints.
+        up = rounding(problem, chain.direction) == "up"
+        result = _spread(np.nextafter(upper if up else lower, np.inf if up else -np.inf), shape)
+        conditions += problem.boundary_checks
+    for condition in conditions:
+        pending |= _doubtful(condition, values)
+    for symbol in problem.region.integers & values.keys():
+        if isinstance(array := values[symbol], np.ndarray) and array.dtype.kind == "f":
+            pending |= array != np.floor(array)
+    return result, pending
+
+
+def _spread(array: Array, shape: tuple[int, ...]) -> Array:
+    return array if np.shape(array) == shape else np.broadcast_to(array, shape).copy()
+
+
+def _doubtful(condition: Relation, values: Mapping[sp.Expr, Any]) -> Array | bool:
+    """Where doubles do not show that the condition holds."""
+    if condition.op in ("==", "!="):
+        lower, upper = array_bounds(condition.slack, values)
+        return ~((lower > 0) | (upper < 0)) if condition.op == "!=" else True
+    array, limit = values.get(condition.lhs), condition.rhs
+    if isinstance(array, np.ndarray) and limit.is_Integer and abs(limit) < 2**53:
+        compare = {"<": np.less, "<=": np.less_equal, ">": np.greater, ">=": np.greater_equal}[condition.op]
+        return ~compare(array, int(limit))
+    lower, _ = array_bounds(condition.slack, values)
+    return ~(lower > 0 if condition.strict else lower >= 0)
+
+
+def _completed(
+    problem: Problem,
+    result: Array,
+    pending: Array,
+    scalars: Mapping[sp.Expr, Any],
+    arrays: Mapping[sp.Symbol, Array],
+) -> Array:
+    spread = {symbol: np.broadcast_to(array, result.shape) for symbol, array in arrays.items()}
+    known: dict[tuple[str, ...], Any] = {}
+    for index in zip(*np.nonzero(pending), strict=True):
+        point = {symbol: array[index] for symbol, array in spread.items()}
+        key = tuple(repr(value) if isinstance(value, np.generic) else str(index) for value in point.values())
+        if key not in known:
+            try:
+                known[key] = answer(problem, exact_values(problem, {**scalars, **point}), 17).value
+            except SymboundError as error:
+                raise type(error)(f"at index {', '.join(map(str, index))}: {error}") from None
+        value = known[key]
+        if problem.whole and result.dtype != object and not (isinstance(value, int) and abs(value) < 2**63):
+            result = result.astype(object)
+        result[index] = value if problem.whole else float(value)
+    return result

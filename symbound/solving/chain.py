@@ -1,0 +1,165 @@
+"""A solution in the making: the steps so far, and what had to be assumed to take them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Literal, TypeAlias
+
+import sympy as sp
+
+from symbound.exact import substitute
+from symbound.inequalities import holds
+from symbound.relations import Op, Region, Relation
+from symbound.solving.probes import signs_seen
+from symbound.statements.prose import Prose, prose
+
+Direction: TypeAlias = Literal[">=", "<="]
+Link: TypeAlias = Literal["iff", "implies", "implied by"]
+
+
+@dataclass(frozen=True)
+class Step:
+    """``link`` says how the relation before this one stands to it."""
+
+    relation: Relation
+    reason: Prose | None = None
+    link: Link | None = None
+
+
+@dataclass(frozen=True)
+class LogLinear:
+    """The step ``w >= a ln w + b``, with a > 0, and a value of w from which it holds by elementary means."""
+
+    w: sp.Expr
+    a: sp.Expr
+    b: sp.Expr
+    enough: Relation
+
+
+@dataclass(frozen=True)
+class Chain:
+    """Steps that are valid throughout ``region``, which includes the ``provisos``.
+
+    A proviso is a condition on the other parameters that could not be proved. It limits the formula only:
+    where it fails, the numerical search still answers.
+    """
+
+    unknown: sp.Symbol
+    region: Region
+    steps: tuple[Step, ...]
+    provisos: tuple[Relation, ...] = ()
+    remarks: tuple[Prose, ...] = ()
+    parts: tuple[Chain, ...] = ()
+    log_linear: LogLinear | None = None
+    sufficient: Relation | None = None
+
+    @property
+    def relation(self) -> Relation:
+        """The latest relation, with the unknown on the left."""
+        latest = self.steps[-1].relation
+        return latest if self.involves(latest.lhs) else latest.flipped()
+
+    @property
+    def solved(self) -> bool:
+        return self.relation.lhs == self.unknown and not self.involves(self.relation.rhs)
+
+    @property
+    def direction(self) -> Direction:
+        return ">=" if self.relation.op in (">=", ">") else "<="
+
+    @property
+    def link(self) -> Link:
+        """How the first relation stands to the latest. At most one step is not an equivalence."""
+        return next((step.link for step in self.steps if step.link and step.link != "iff"), "iff")
+
+    @property
+    def setting(self) -> Region:
+        """What is known of the other parameters."""
+        conditions = (c for c in self.region.conditions if self.unknown not in c.free_symbols)
+        return Region(tuple(conditions), self.region.integers)
+
+    @property
+    def limits_at_boundary(self) -> Iterator[Relation]:
+        """The conditions on the unknown of a solved chain, with the closed form in its place."""
+        boundary = {self.unknown: self.relation.rhs}
+        for condition in self.region.conditions:
+            if self.unknown in condition.free_symbols:
+                yield condition.map(lambda side: substitute(side, boundary))
+
+    def involves(self, expr: sp.Basic) -> bool:
+        return expr.has(self.unknown)
+
+    def split(self, expr: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
+        """The terms or factors without the unknown, and those with it."""
+        free = [arg for arg in expr.args if not self.involves(arg)]
+        return expr.func(*free), expr.func(*(arg for arg in expr.args if self.involves(arg)))
+
+    def then(self, lhs: sp.Expr, op: Op, rhs: sp.Expr, reason: str | Prose, link: Link = "iff") -> Chain:
+        step = Step(Relation(lhs, op, rhs), prose(reason) if isinstance(reason, str) else reason, link)
+        return replace(self, steps=(*self.steps, step))
+
+    def restarted(self, relation: Relation) -> Chain:
+        """A new chain in the same region."""
+        return Chain(self.unknown, self.region, (Step(relation),))
+
+    def op(self, sign: int = 1) -> Op:
+        """The latest relation's sign, turned round if ``sign`` is negative."""
+        return (self.relation if sign > 0 else self.relation.flipped()).op
+
+    def proves(self, lhs: sp.Expr, op: Op = ">", rhs: sp.Expr = sp.S.Zero) -> bool:
+        return holds(Relation(lhs, op, rhs), self.region, quick=True)
+
+    def given(self, *conditions: Relation) -> Iterator[Chain]:
+        """This chain with each inequality proved or made a proviso; nothing, if one can be neither."""
+        chain = self
+        for condition in conditions:
+            if holds(condition, chain.region, quick=True):
+                continue
+            sign, rest = chain._doubtful_part(condition.slack)
+            essence = _against_zero(sign * rest, strict=condition.strict)
+            if not rest.free_symbols and holds(essence, chain.region, quick=True):
+                continue
+            if chain.involves(rest) or holds(essence.negated(), chain.region, quick=True):
+                return
+            chain = chain.assuming(essence)
+        yield chain
+
+    def _doubtful_part(self, product: sp.Expr) -> tuple[int, sp.Expr]:
+        """A sign and an expression, without the factors of known sign, that together have the product's."""
+        sign, rest = 1, []
+        for factor in sp.Mul.make_args(product):
+            if factor.is_Pow and factor.exp.is_odd:
+                factor = factor.base
+            if not self.proves(factor):
+                if self.proves(factor, "<"):
+                    sign = -sign
+                else:
+                    rest.append(factor)
+        return sign, sp.Mul(*rest)
+
+    def assuming(self, *conditions: Relation) -> Chain:
+        provisos = tuple(dict.fromkeys((*self.provisos, *conditions)))
+        return replace(self, region=self.region.with_conditions(conditions), provisos=provisos)
+
+    def signs(self, expr: sp.Expr) -> Iterator[tuple[int, Chain]]:
+        """The proved sign of ``expr``, or else each sign as a proviso, the usual one first."""
+        known, rest = self._doubtful_part(expr)
+        if rest == 1:
+            yield known, self
+        elif rest.free_symbols and not self.involves(rest):
+            seen = signs_seen(rest, self.region)
+            for sign in [sign for sign in seen if sign] or (1, -1):
+                claim = _against_zero(sign * rest, strict=True)
+                if seen == [sign] and holds(claim, self.setting):
+                    yield known * sign, replace(self, region=self.region.with_conditions([claim]))
+                else:
+                    yield known * sign, self.assuming(claim)
+
+
+def _against_zero(expr: sp.Expr, *, strict: bool) -> Relation:
+    """That ``expr`` is positive, or not negative, with no minus sign on either side."""
+    terms = sp.Add.make_args(expr)
+    smaller = -sp.Add(*(term for term in terms if term.could_extract_minus_sign()))
+    relation = Relation(expr + smaller, ">" if strict else ">=", smaller)
+    return relation if relation.lhs.free_symbols else relation.flipped()

@@ -1,0 +1,212 @@
+"""Steps for an unknown that occurs more than once: gather it, then match a quadratic or a Lambert W form."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import sympy as sp
+
+from symbound.exact import power
+from symbound.relations import Relation
+from symbound.solving.chain import Chain, LogLinear
+from symbound.solving.peeling import beyond, radicand, two_sided
+from symbound.solving.terms import CONSTANT, LOG, Terms, compound_cores, terms_in
+from symbound.solving.textbook import (
+    exponential,
+    logarithm,
+    logs_merged,
+    multiplied_out,
+    quotient,
+    raised,
+    simplest,
+)
+from symbound.statements.prose import Prose, prose
+
+_ZERO, _TWO = sp.S.Zero, sp.Integer(2)
+_COLLECT = "collect terms"
+
+
+def gather(chain: Chain) -> Iterator[Chain]:
+    lhs, rhs = chain.relation.lhs, chain.relation.rhs
+    if lhs.count(chain.unknown) + rhs.count(chain.unknown) > 1:
+        for rule in (_take_logarithms, _square, _collect_unknown, _clear_denominator, _collect_part):
+            yield from rule(chain, lhs, rhs)
+
+
+def _take_logarithms(chain: Chain, lhs: sp.Expr, rhs: sp.Expr) -> Iterator[Chain]:
+    varying = [factor for side in (lhs, rhs) for factor in sp.Mul.make_args(side) if chain.involves(factor)]
+    powers = [factor.as_base_exp() for factor in varying]
+    if all(exponent.is_Number for _, exponent in powers) or not all(chain.proves(base) for base, _ in powers):
+        return
+    sides = [chain.split(side) if side.is_Mul else _lone_factor(side, chain) for side in (lhs, rhs)]
+    for known in chain.given(*(Relation(free, ">", 0) for free, _ in sides)):
+        left, right = (logarithm(free, known) + _log_of_powers(rest) for free, rest in sides)
+        yield known.then(left, chain.op(), right, "take logarithms")
+
+
+def _lone_factor(side: sp.Expr, chain: Chain) -> tuple[sp.Expr, sp.Expr]:
+    return (sp.S.One, side) if chain.involves(side) else (side, sp.S.One)
+
+
+def _log_of_powers(product: sp.Expr) -> sp.Expr:
+    powers = (factor.as_base_exp() for factor in sp.Mul.make_args(product))
+    return sp.Add(*(exponent * sp.log(base) for base, exponent in powers))
+
+
+def _square(chain: Chain, lhs: sp.Expr, rhs: sp.Expr) -> Iterator[Chain]:
+    """Set a square root by itself and square it, if what it is compared with cannot be negative."""
+    difference = lhs - rhs
+    for term in sp.Add.make_args(difference):
+        sign = -1 if term.could_extract_minus_sign() else 1
+        square, other = radicand(sign * term), sign * (term - difference)
+        if square is not None and chain.involves(square) and chain.proves(other, ">="):
+            yield chain.then(power(other, _TWO), chain.op(-sign), square, "square")
+
+
+def _clear_denominator(chain: Chain, lhs: sp.Expr, rhs: sp.Expr) -> Iterator[Chain]:
+    factors = (factor for term in sp.Add.make_args(lhs - rhs) for factor in sp.Mul.make_args(term))
+    divisors = (1 / f for f in factors if f.is_Pow and f.base.is_Add and f.exp.is_Integer and f.exp < 0)
+    if (divisor := next(filter(chain.involves, divisors), None)) is not None:
+        for sign, known in chain.signs(divisor):
+            left, right = (
+                sp.Add(*(term * divisor for term in sp.Add.make_args(side))) for side in (lhs, rhs)
+            )
+            yield known.then(left, chain.op(sign), right, prose("multiply by {}", divisor))
+
+
+def _collect_unknown(chain: Chain, lhs: sp.Expr, rhs: sp.Expr) -> Iterator[Chain]:
+    return _collect(chain, chain.unknown, terms_in(chain.unknown, lhs - rhs, chain))
+
+
+def _collect_part(chain: Chain, lhs: sp.Expr, rhs: sp.Expr) -> Iterator[Chain]:
+    for core in compound_cores(lhs - rhs, chain):
+        yield from _collect(chain, core, terms_in(core, lhs - rhs, chain))
+
+
+def _collect(chain: Chain, core: sp.Expr, terms: Terms) -> Iterator[Chain]:
+    varying = [key for key in terms if key != CONSTANT]
+    if not varying:
+        return
+    if len(varying) == 1 and _ZERO in varying[0]:
+        p, q = varying[0]
+        collected = terms[p, q] * raised(core, p) * sp.log(core) ** q
+        if collected != chain.relation.lhs:
+            yield chain.then(collected, chain.op(), -terms.get(CONSTANT, _ZERO), _COLLECT)
+    elif all(q == 0 for _, q in terms):
+        yield from _polynomial(chain, core, {p: c for (p, _), c in terms.items()})
+    elif all(p == 0 for p, _ in terms):
+        yield from _polynomial(chain, sp.log(core), {q: c for (_, q), c in terms.items()})
+    elif chain.proves(core):
+        yield from _lambert(chain, core, terms)
+
+
+def _polynomial(chain: Chain, core: sp.Expr, terms: dict[sp.Rational, sp.Expr]) -> Iterator[Chain]:
+    """Two powers of the core, or three whose exponents are evenly spaced."""
+    lowest, highest = min(terms), max(terms)
+    if not chain.proves(core):
+        lowest = _ZERO
+    middle = (lowest + highest) / 2
+    if not terms.keys() <= {lowest, middle, highest}:
+        return
+    constant = terms.get(lowest, _ZERO)
+    if middle not in terms:
+        yield chain.then(terms[highest] * raised(core, highest - lowest), chain.op(), -constant, _COLLECT)
+        return
+    w = raised(core, middle - lowest)
+    for sign, known in chain.signs(terms[highest]):
+        scale = terms[highest] if terms[highest].is_Rational else sign
+        a, b, c = (coefficient / scale for coefficient in (terms[highest], terms[middle], constant))
+        collected = known.then(
+            a * raised(core, highest - lowest) + b * w + c, chain.op(sign), _ZERO, _COLLECT
+        )
+        yield from _quadratic(collected, w, a, -b / 2, c)
+
+
+def _quadratic(chain: Chain, w: sp.Expr, a: sp.Expr, h: sp.Expr, c: sp.Expr) -> Iterator[Chain]:
+    """The latest relation compares a w² - 2 h w + c with 0, and a is positive."""
+    discriminant = simplest(power(h, _TWO) + a * -c)
+    low, high = (quotient(h + side * power(discriminant, sp.S.Half), a) for side in (-1, 1))
+    one_root = Relation(w, ">=", 0), Relation(c, "<", 0)
+    if not (chain.proves(w, ">=") and (chain.proves(c, "<") or chain.proves(h, "<="))):
+        for known in chain.given(Relation(discriminant, ">", 0)):
+            yield from two_sided(known, w, low, high, "root")
+    for known in chain.given(*one_root):
+        yield known.then(w, chain.op(), high, prose("a quadratic in {} with one positive root", w))
+
+
+def _lambert(chain: Chain, core: sp.Expr, terms: Terms) -> Iterator[Chain]:
+    """Divided by a power of the core u, the terms are to be ln u, a constant and one power of u."""
+    logs = [key for key in terms if key[1] != 0]
+    if len(logs) != 1 or logs[0][1] != 1:
+        return
+    shifted = {(p - logs[0][0], q): coefficient for (p, q), coefficient in terms.items()}
+    of_log, constant = shifted.pop(LOG), shifted.pop(CONSTANT, _ZERO)
+    if not shifted:
+        yield chain.then(of_log * sp.log(core), chain.op(), -constant, _COLLECT)
+    elif len(shifted) == 1:
+        (p, _), of_power = shifted.popitem()
+        w, of_log = raised(core, abs(p)), of_log / abs(p)
+        for sign, known in chain.signs(of_power if p > 0 else of_log):
+            if p > 0:
+                yield from _linear_and_log(known, w, sign, -of_log / of_power, -constant / of_power)
+            else:
+                yield from _linear_times_log(known, w, sign, constant / of_log, -of_power / of_log)
+
+
+def _above_branch_point(argument: sp.Expr) -> Relation:
+    """That the argument exceeds -1/e."""
+    scaled = argument * sp.E
+    return Relation(-scaled, "<", 1) if scaled.could_extract_minus_sign() else Relation(scaled + 1, ">", 0)
+
+
+def _branches(argument: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
+    return sp.LambertW(argument, evaluate=False), sp.LambertW(argument, -1, evaluate=False)
+
+
+def _on_branch(branch: int) -> Prose:
+    return prose("Lambert's function, branch {}", sp.Integer(branch))
+
+
+def _linear_and_log(chain: Chain, w: sp.Expr, sign: int, a: sp.Expr, b: sp.Expr) -> Iterator[Chain]:
+    """w against a ln w + b. They meet where (-w/a) exp(-w/a) = -exp(-b/a)/a."""
+    chain = chain.then(w, chain.op(sign), a * sp.log(w) + b, _COLLECT)
+    argument = -exponential(multiplied_out(-b / a)) / a
+    principal, lower = _branches(argument)
+    for sign_of_a, signed in chain.signs(a):
+        if sign_of_a < 0:
+            yield signed.then(w, chain.op(), -a * principal, _on_branch(0))
+            continue
+        enough = Relation(w, chain.op(), _elementary_root(a, b))
+        for known in signed.given(_above_branch_point(argument)):
+            if chain.direction == ">=":
+                spurious = prose("The inequality also holds for very small {}; that is no guarantee.", w)
+                for kept in beyond(known, w, -a * lower, _on_branch(-1), spurious, larger=True):
+                    yield replace(kept, log_linear=LogLinear(w, a, b, enough))
+                yield from beyond(known, w, -a * principal, _on_branch(0), None, larger=False)
+            else:
+                yield from two_sided(known, w, -a * principal, -a * lower, "root")
+
+
+def _elementary_root(a: sp.Expr, b: sp.Expr) -> sp.Expr:
+    """2a(ln(2a) - 1) + 2b, where w meets the tangent of a ln w + b that has slope 1/2."""
+    above = a.as_numer_denom()[0].as_coeff_Mul()[1]
+    return 2 * a / above * logs_merged(above * (sp.log(2 * a) - 1 + b / a))
+
+
+def _linear_times_log(chain: Chain, w: sp.Expr, sign: int, k: sp.Expr, level: sp.Expr) -> Iterator[Chain]:
+    """w (ln w + k) against a level. They meet where (ln w + k) exp(ln w + k) = level exp(k)."""
+    chain = chain.then(w * (sp.log(w) + k), chain.op(sign), level, _COLLECT)
+    scale = exponential(multiplied_out(-k))
+    argument = level / scale
+    high, low = (scale * sp.exp(branch, evaluate=False) for branch in _branches(argument))
+    if chain.proves(level, ">="):
+        yield chain.then(w, chain.op(), high, _on_branch(0))
+        return
+    for known in chain.given(_above_branch_point(argument)):
+        yield from beyond(known, w, high, _on_branch(0), None, larger=True)
+        for negative in known.given(Relation(level, "<", 0)):
+            yield from beyond(negative, w, low, _on_branch(-1), None, larger=False)
+    yield from (
+        known.then(w, chain.op(), high, _on_branch(0)) for known in chain.given(Relation(level, ">", 0))
+    )

@@ -1,0 +1,155 @@
+"""The values that a caller gives: matched to the parameters by any spelling, and held to the conditions."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any
+
+import sympy as sp
+
+from symbound.errors import DomainError, InputError, UndecidedError, unknown_name
+from symbound.exact import substitute
+from symbound.numeric import Values, holds_at, is_defined
+from symbound.parsing import as_expression, as_symbol, as_value
+from symbound.parsing.numbers import plain_number
+from symbound.relations import Region, Relation
+from symbound.render import region_prose, text, with_numbers
+from symbound.solving.problem import Problem, pose
+from symbound.statements.prose import listed
+from symbound.symbols import NAMED_RANGES, H, d, default_ranges, delta, eps
+
+_FIGURES = {H: "size", d: "vc_dimension"}
+_EXAMPLES = {"m": "1000", "eps": "0.1", "delta": "0.05", "H": "100", "d": "10"}
+
+
+def read(problem: Problem, given: Mapping[str, object]) -> tuple[Problem, dict[sp.Symbol, Any]]:
+    """The values by symbol. One that is a formula, such as H = 3^n, goes into the problem instead."""
+    values: dict[sp.Symbol, Any] = {}
+    for name, value in given.items():
+        symbol = problem.names.get(name) or as_symbol(name)
+        if symbol in values:
+            raise InputError(f"{symbol} is given twice, once as {name}; keep one value")
+        values[symbol] = value
+    if not all(type(value) in (int, float) for value in values.values()):
+        problem = _with_formulas(problem, values)
+    for symbol in values:
+        if symbol == problem.unknown:
+            raise InputError(f"{symbol} is the unknown, so it takes no value; leave it out")
+        if symbol.name not in problem.names:
+            unset = [name for name, other in problem.names.items() if other not in values]
+            if not unset:
+                raise InputError(f"{symbol} is not in the inequality; leave it out")
+            raise unknown_name("parameter", symbol.name, unset)
+    return problem, values
+
+
+def is_array(value: object) -> bool:
+    return isinstance(value, list | tuple | range) or bool(getattr(value, "shape", ()))
+
+
+def require_all(problem: Problem, values: Mapping[sp.Symbol, object]) -> None:
+    if missing := [symbol.name for symbol in problem.parameters if symbol not in values]:
+        example = " ".join(f"{name}={_EXAMPLES.get(name, '...')}" for name in missing)
+        raise InputError(f"no value for {text(listed([*missing]))}; add, for example, {example}")
+
+
+def _with_formulas(problem: Problem, values: dict[sp.Symbol, Any]) -> Problem:
+    formulas, region = {}, Region()
+    for symbol, value in list(values.items()):
+        if symbol.name not in problem.names:
+            continue
+        if hasattr(value, "is_exact") and hasattr(value, "region") and symbol in _FIGURES:
+            if problem.necessary and not value.is_exact(_FIGURES[symbol]):
+                raise DomainError(
+                    f"a lower bound needs the exact {symbol}, but this class has only an upper bound"
+                )
+            region &= value.region
+            value = getattr(value, _FIGURES[symbol])
+        elif isinstance(value, str) and plain_number(value) is None:
+            value = values[symbol] = _named(symbol, value)
+        if isinstance(value, sp.Expr) and value.free_symbols:
+            formulas[symbol] = as_expression(value)
+    if not formulas and not region.free_symbols:
+        return problem
+    for symbol, formula in formulas.items():
+        if unset := formula.free_symbols - (values.keys() - formulas.keys()) - {problem.unknown}:
+            name = min(map(str, unset))
+            raise InputError(
+                f"{symbol} = {text(formula)} depends on {name}; give a number for {symbol} or for {name}"
+            )
+    for symbol in formulas:
+        del values[symbol]
+    return _substituted(problem, tuple(formulas.items()), region)
+
+
+def _named(symbol: sp.Symbol, value: str) -> sp.Expr:
+    try:
+        return as_expression(value)
+    except InputError as error:
+        raise type(error)(f"{symbol}: {error}") from None
+
+
+@lru_cache(maxsize=64)
+def _substituted(problem: Problem, formulas: tuple[tuple[sp.Symbol, sp.Expr], ...], extra: Region) -> Problem:
+    def put_in(relation: Relation) -> Relation:
+        return relation.map(lambda side: substitute(side, dict(formulas)))
+
+    whole = [
+        Relation(sp.floor(f, evaluate=False), "==", f) for s, f in formulas if s in problem.region.integers
+    ]
+    integers = problem.region.integers - dict(formulas).keys()
+    region = Region((*map(put_in, problem.region.conditions), *whole), integers) & extra
+    fresh = set().union(*(formula.free_symbols for _, formula in formulas)) - problem.region.free_symbols
+    region = default_ranges(fresh, extra) & region
+    return pose(put_in(problem.inequality), problem.unknown, region, necessary=problem.necessary)
+
+
+def exact_values(problem: Problem, values: Mapping[sp.Symbol, object]) -> dict[sp.Expr, sp.Expr]:
+    """The values as exact numbers, if they meet every condition that speaks only of them."""
+    numbers = {symbol: as_value(symbol.name, value) for symbol, value in values.items()}
+    for symbol, number in numbers.items():
+        if not number.is_Rational and is_defined(number) is False:
+            raise DomainError(f"{symbol} = {_shown(number)} is no real number; check its roots and divisors")
+        if symbol in problem.region.integers and not (number.is_Integer or _is_whole(number)):
+            raise DomainError(f"{symbol} = {_shown(number)} is not a whole number; round it")
+    for condition, symbols in problem.requirements:
+        if numbers.keys() >= symbols and (truth := holds_at(condition, numbers)) is not True:
+            raise _refusal(condition, numbers, undecided=truth is None)
+    return numbers
+
+
+def _is_whole(number: sp.Expr) -> bool:
+    if number.is_Rational or number.is_integer:
+        return bool(number.is_integer)
+    return bool(holds_at(Relation(sp.floor(number, evaluate=False), "==", number)))
+
+
+def _shown(number: sp.Expr) -> str:
+    symbol = sp.Dummy()
+    written = text(with_numbers(symbol, {symbol: number}))
+    return written if len(written) <= 40 else f"{written[:37]}..."
+
+
+def _refusal(condition: Relation, values: Values, *, undecided: bool) -> Exception:
+    symbols = sorted(condition.free_symbols, key=str)
+    given = text(listed([f"{symbol} = {_shown(values[symbol])}" for symbol in symbols])) or "the inequality"
+    if undecided and is_defined(condition.slack, values) is not False:
+        return UndecidedError(f"could not certify {text(condition)} at {given}; try less extreme values")
+    if len(symbols) != 1:
+        return DomainError(f"{text(condition)} is needed, but fails at {given}; choose values that meet it")
+    named = NAMED_RANGES.get(symbols[0], Region())
+    needed = region_prose(named if condition in named.conditions else Region((condition,)))
+    return DomainError(
+        f"{given} is out of range: it needs {text(needed)}; {_remedy(symbols[0], values[symbols[0]])}"
+    )
+
+
+def _remedy(symbol: sp.Symbol, value: sp.Expr) -> str:
+    if symbol in (delta, eps) and value.is_Rational and 1 < value < 100:
+        if symbol == delta and value >= 50:
+            return f"for {_shown(value)}% confidence pass delta={_shown(1 - value / 100)}"
+        return f"for {_shown(value)}% pass {symbol}={_shown(value / 100)}"
+    if symbol in (delta, eps) and value == 0:
+        return f"no sample gives certainty, so try {symbol}={_EXAMPLES[symbol.name]}"
+    return "choose a value that meets this"

@@ -1,0 +1,83 @@
+"""The search for steps that leave the unknown by itself, in the direction that its name calls for."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain as concatenated
+
+import sympy as sp
+
+from symbound.inequalities import holds
+from symbound.relations import Relation
+from symbound.solving.chain import Chain, Direction, Link
+from symbound.solving.gathering import gather
+from symbound.solving.peeling import needs_every_term, peel
+
+_MOST_STEPS = 200
+# Of two boundaries, a name with no usual direction gets the larger.
+_UNPROMPTED: dict[Link, Direction] = {"implies": "<=", "implied by": ">="}
+
+
+def _is_out_of_range(chain: Chain) -> bool:
+    """Whether the boundary provably breaks a condition on the unknown."""
+    return any(holds(limit.negated(), chain.setting, quick=True) for limit in chain.limits_at_boundary)
+
+
+class Isolator:
+    """``wanted`` settles choices of sign and of root. A solution with the ``refused`` link is no answer."""
+
+    def __init__(self, wanted: Direction | None, refused: Link | None) -> None:
+        self._wanted, self._refused = wanted, refused
+        self._steps_left = _MOST_STEPS
+
+    def isolate(self, start: Chain) -> Chain | None:
+        """The first solution in the wanted direction, or else the best of the others."""
+        others = []
+        for chain in self._solutions(start):
+            if chain.link == self._refused or (chain.link != "iff" and _is_out_of_range(chain)):
+                continue
+            if chain.direction == (self._wanted or _UNPROMPTED.get(chain.link, chain.direction)):
+                return self._with_sufficient(chain)
+            if chain.link == "iff" or self._wanted is None:
+                others.append(chain)
+        return min(others, key=lambda chain: len(chain.provisos), default=None)
+
+    def _with_sufficient(self, chain: Chain) -> Chain:
+        """Carries the elementary bound on w through the steps that lead from w to the unknown."""
+        if chain.log_linear is None:
+            return chain
+        rest = self.isolate(chain.restarted(chain.log_linear.enough))
+        exact = rest is not None and rest.link == "iff" and rest.direction == chain.direction
+        # Any proviso says that the elementary bound is positive, which it is, being above the root.
+        return replace(chain, sufficient=rest.relation) if rest and exact else chain
+
+    def _solutions(self, chain: Chain) -> Iterator[Chain]:
+        if chain.solved:
+            yield chain
+            return
+        for following in concatenated(peel(chain), self._term_by_term(chain), gather(chain)):
+            self._steps_left -= 1
+            if self._steps_left < 0:
+                return
+            if chain.unknown in following.relation.free_symbols:
+                yield from self._solutions(following)
+
+    def _term_by_term(self, chain: Chain) -> Iterator[Chain]:
+        """A Max or Min is solved by the largest or the smallest of its terms' solutions."""
+        lhs, rhs = chain.relation.lhs, chain.relation.rhs
+        if lhs.func not in (sp.Max, sp.Min) or chain.involves(rhs) or not all(map(chain.involves, lhs.args)):
+            return
+        attempts = [self.isolate(chain.restarted(Relation(term, chain.op(), rhs))) for term in lhs.args]
+        parts = tuple(part for part in attempts if part)
+        if len(parts) < len(attempts) or len({part.op() for part in parts}) > 1:
+            return
+        every, links = needs_every_term(chain), {part.link for part in parts} - {"iff"}
+        if links and not (every and links == {"implied by"} and chain.link == "iff"):
+            return
+        link: Link = "implied by" if links else "iff"
+        extreme = sp.Max if every == (parts[0].direction == ">=") else sp.Min
+        bound = extreme(*(part.relation.rhs for part in parts), evaluate=False)
+        known = chain.assuming(*(proviso for part in parts for proviso in part.provisos))
+        joined = known.then(chain.unknown, parts[0].op(), bound, "solve for each term", link)
+        yield replace(joined, parts=(*chain.parts, *parts))

@@ -1,0 +1,127 @@
+"""An inequality with its unknown and all of its conditions, and the closed form if one is found."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import sympy as sp
+
+from symbound.errors import InputError, unknown_name
+from symbound.exact import power
+from symbound.inequalities import domain_conditions, holds
+from symbound.relations import Region, Relation
+from symbound.render import text
+from symbound.solving.chain import Chain, Direction, Step
+from symbound.solving.isolation import Isolator
+from symbound.symbols import H, d, delta, eps, m, mu
+
+MOST_WHOLE_BITS = 66_500  # about 20,000 digits; a larger whole answer is a Real, to the digits asked for
+_MOST_NODES = 2000
+
+# An answer for one of the first three is a guarantee: any larger value will do as well.
+GUARANTEES = (m, eps, delta)
+_USUAL_DIRECTION: dict[sp.Symbol, Direction] = {m: ">=", eps: ">=", delta: ">=", H: "<=", d: "<="}
+_RISKS = (eps, delta, mu, sp.Symbol("risk"))
+
+
+@dataclass(frozen=True)
+class Problem:
+    """``region`` binds: it holds the ranges, the caller's conditions and what the formulas need."""
+
+    inequality: Relation
+    unknown: sp.Symbol
+    region: Region
+    necessary: bool
+    chain: Chain | None = None
+
+    @cached_property
+    def whole(self) -> bool:
+        return self.unknown in self.region.integers or self.unknown == H
+
+    @cached_property
+    def is_risk(self) -> bool:
+        return self.unknown in _RISKS
+
+    @property
+    def usual_direction(self) -> Direction | None:
+        return _USUAL_DIRECTION.get(self.unknown)
+
+    @cached_property
+    def answers_by_formula(self) -> bool:
+        """A formula that bounds m, ε or δ from above is true, but it is no sample size or guarantee."""
+        if self.chain is None:
+            return False
+        return self.necessary or self.chain.direction == ">=" or self.unknown not in GUARANTEES
+
+    @cached_property
+    def limits(self) -> tuple[Relation, ...]:
+        """The conditions that the unknown must meet."""
+        return tuple(c for c in self.region.conditions if self.unknown in c.free_symbols)
+
+    @cached_property
+    def requirements(self) -> tuple[tuple[Relation, frozenset[sp.Symbol]], ...]:
+        """The conditions on the other parameters, each with its symbols."""
+        return tuple((c, frozenset(c.free_symbols)) for c in self.region.conditions if c not in self.limits)
+
+    @cached_property
+    def parameters(self) -> tuple[sp.Symbol, ...]:
+        """The symbols that need a value."""
+        relations = (self.inequality, *self.limits, *(self.chain.provisos if self.chain else ()))
+        return tuple(sorted(Region(relations).free_symbols - {self.unknown}, key=str))
+
+    @cached_property
+    def names(self) -> dict[str, sp.Symbol]:
+        """The symbols that may be given a value."""
+        symbols = (self.region.free_symbols | set(self.parameters)) - {self.unknown}
+        return {symbol.name: symbol for symbol in sorted(symbols, key=str)}
+
+    @cached_property
+    def boundary_checks(self) -> tuple[Relation, ...]:
+        """The limits with the closed form in place of the unknown, but for those that it provably meets."""
+        assert self.chain is not None
+        setting = self.chain.setting
+        return tuple(
+            limit for limit in self.chain.limits_at_boundary if not holds(limit, setting, quick=True)
+        )
+
+    @cached_property
+    def countable(self) -> Relation:
+        assert self.chain is not None
+        return Relation(self.chain.relation.rhs, "<", power(sp.Integer(2), sp.Integer(MOST_WHOLE_BITS)))
+
+
+def pose(inequality: Relation, unknown: sp.Symbol, region: Region, *, necessary: bool) -> Problem:
+    """Adds the conditions under which every formula is defined, and looks for a closed form."""
+    _require_solvable(inequality, unknown)
+    for relation in (*region.conditions, inequality):
+        region = region.with_conditions(_positive_bases(relation, region))
+        region = region.with_conditions(domain_conditions(relation, region))
+    problem = Problem(inequality, unknown, region, necessary)
+    if necessary:
+        refused = "implied by"
+    else:
+        refused = "implies" if unknown in (m, H, d) else None
+    start = Chain(unknown, region, (Step(inequality),))
+    return replace(problem, chain=Isolator(problem.usual_direction, refused).isolate(start))
+
+
+def _require_solvable(inequality: Relation, unknown: sp.Symbol) -> None:
+    nodes = [node for side in (inequality.lhs, inequality.rhs) for node in sp.preorder_traversal(side)]
+    if len(nodes) > _MOST_NODES:
+        raise InputError(f"the inequality has more than {_MOST_NODES:,} parts; give names to some of them")
+    if opaque := next((node for node in nodes if isinstance(node, sp.core.function.AppliedUndef)), None):
+        raise InputError(f"{text(opaque)} has no formula; write a plain name in its place")
+    if inequality.op in ("==", "!="):
+        raise InputError(f"{text(inequality)} is no inequality; write <= or >=, to say which side is safe")
+    if unknown not in inequality.free_symbols:
+        raise unknown_name("parameter", unknown.name, sorted(map(str, inequality.free_symbols)))
+
+
+def _positive_bases(relation: Relation, region: Region) -> list[Relation]:
+    """(1 - ε)^m has a value at ε = 3, but not one that falls with m."""
+    powers = sorted(relation.lhs.atoms(sp.Pow) | relation.rhs.atoms(sp.Pow), key=sp.default_sort_key)
+    needs = (
+        Relation(node.base, ">", 0) for node in powers if node.exp.free_symbols and node.base.free_symbols
+    )
+    return [need for need in needs if not holds(need, region, quick=True)]

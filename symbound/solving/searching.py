@@ -1,0 +1,151 @@
+"""What an answer means, in terms of sweeps: the last value that holds before the first that fails."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from contextlib import suppress
+
+import sympy as sp
+
+from symbound.errors import NoSolutionError, UndecidedError
+from symbound.numeric import Real, find_root, holds_at
+from symbound.numeric import dyadic as dy
+from symbound.numeric.dyadic import INF, MINUS_INF, Dyadic
+from symbound.relations import Region, Relation
+from symbound.render import region_prose, text
+from symbound.solving.answers import Answer, rounding
+from symbound.solving.chain import Direction
+from symbound.solving.problem import Problem
+from symbound.solving.sweep import Boundary, Sweep, as_number, is_countable, ordered
+from symbound.symbols import delta, eps
+
+# The end of the line that an answer's direction points to.
+_END: dict[Direction, Dyadic] = {">=": INF, "<=": MINUS_INF}
+_OPPOSITE: dict[Direction, Direction] = {">=": "<=", "<=": ">="}
+
+
+class Search:
+    def __init__(self, problem: Problem, values: Mapping[sp.Expr, sp.Expr], digits: int) -> None:
+        self.problem, self.values, self.digits = problem, values, digits
+        self.sweep = Sweep(problem.unknown, values, whole=problem.whole, digits=digits)
+        self.holding = (*problem.limits, problem.inequality)
+        self.failing = (*problem.limits, problem.inequality.negated())
+        self.name = text(problem.unknown)
+
+    def answer(self, *, formula_applies: bool) -> Answer:
+        problem = self.problem
+        chain = problem.chain if problem.answers_by_formula else None
+        hint = chain.direction if chain else problem.usual_direction
+        equivalent = chain is not None and formula_applies and chain.link == "iff"
+        if hint and (equivalent or (problem.usual_direction and not problem.necessary)):
+            return self._from_end(hint, hint) or self._between(hint)
+        for direction in _END:
+            # An end that cannot be settled need not stop an answer that rests on the other.
+            with suppress(UndecidedError):
+                if found := self._from_end(direction, hint):
+                    return found
+        return self._outermost(problem.usual_direction or "<=")
+
+    def _from_end(self, direction: Direction, hint: Direction | None) -> Answer | None:
+        """The answer, unless the inequality fails at the end that ``direction`` points to."""
+        # Past 1 a value of δ means nothing, so what happens there matters only if none up to 1 will do.
+        end = dy.ONE if (self.problem.unknown, direction) == (delta, ">=") else _END[direction]
+        failure = self._first(self.failing, end, _OPPOSITE[direction])
+        if failure is None:
+            return self._always(hint)
+        edge = self._edge(failure, direction)
+        if edge is None:
+            return None
+        return self._outermost(direction) if self.problem.necessary else self._answer(edge, direction)
+
+    def _first(self, conditions: tuple[Relation, ...], start: Dyadic, towards: Direction) -> Boundary | None:
+        return self.sweep.first(conditions, start, upward=towards == ">=")
+
+    def _edge(self, failure: Boundary, direction: Direction) -> Boundary | None:
+        """The value that holds nearest to a failure, on the side from which the failure was found."""
+        if failure.crossing == self.failing[-1]:
+            return Boundary(failure.far, failure.near, self.problem.inequality)
+        if (
+            failure.crossing is None
+            and failure.near != failure.far
+            and self.sweep.meets(self.holding, failure.near)
+        ):
+            return Boundary(failure.far, failure.near)
+        return self._first(self.holding, failure.near, direction)
+
+    def _outermost(self, direction: Direction) -> Answer:
+        """The least value that holds at all, or the greatest."""
+        edge = self._first(self.holding, _END[_OPPOSITE[direction]], direction)
+        if edge is None:
+            conditions = Region(self.problem.limits)
+            if self._first(conditions.conditions, INF, "<=") is None:
+                raise NoSolutionError(
+                    f"no {self.name} meets {text(region_prose(conditions))} at these values"
+                )
+            within = f" with {text(region_prose(conditions))}" if conditions.conditions else ""
+            raise NoSolutionError(
+                f"no solution: at these values the inequality fails for every {self.name}{within}"
+            )
+        if dy.is_infinite(edge.near):
+            extreme = "least" if direction == ">=" else "greatest"
+            raise NoSolutionError(
+                f"the inequality holds for every {self.name} far enough out, so there is no {extreme}"
+            )
+        return self._answer(edge, direction)
+
+    def _always(self, direction: Direction | None) -> Answer:
+        edge = self._first(self.holding, _END[_OPPOSITE[direction or ">="]], direction or ">=")
+        if edge is None:
+            return self._outermost(">=")
+        if direction is None or dy.is_infinite(edge.near):
+            raise NoSolutionError(
+                f"the inequality holds for every {self.name} at these values, so it sets no limit"
+            )
+        return self._answer(edge, direction)._replace(always=True)
+
+    def _between(self, direction: Direction) -> Answer:
+        """The inequality fails at the end of the range from which it was meant to hold."""
+        problem = self.problem
+        last = self._first(self.holding, _END[direction], _OPPOSITE[direction])
+        if last is None:
+            return self._outermost(direction)
+        if problem.unknown in (eps, delta):
+            failure = self._first(self.failing, last.far, "<=")
+            if failure and (edge := self._edge(failure, direction)):
+                return self._answer(edge, direction)
+        value = self._answer(last, _OPPOSITE[direction]).value
+        shown = value.to_digits(6) if isinstance(value, Real) else text(sp.Integer(value))[:40]
+        side, kind = ("above", "least") if direction == ">=" else ("below", "greatest")
+        raise NoSolutionError(
+            f"the inequality fails for every {self.name} {side} {shown}, so there is no {kind} {self.name} "
+            f"{'from' if direction == '>=' else 'up to'} which it holds; check its sign"
+        )
+
+    def _answer(self, edge: Boundary, direction: Direction) -> Answer:
+        """``edge.far`` holds, and ``edge.near`` does not unless it is the same point."""
+        problem = self.problem
+        if problem.whole and edge.near == edge.far and is_countable(edge.far):
+            return Answer(dy.to_integer(edge.far, True), direction)
+        side, ends = rounding(problem, direction), ordered(edge.near, edge.far)
+        if edge.crossing is None:
+            at_zero = {**self.values, problem.unknown: sp.S.Zero}
+            strict = (
+                edge.far == dy.ZERO
+                and not problem.necessary
+                and holds_at(problem.inequality, at_zero) is False
+            )
+            return Answer(Real.from_ends(ends, self.digits, side, strict, problem.is_risk), direction)
+        strict = edge.crossing.strict and not problem.necessary
+        low, high = map(as_number, ends)
+        root = find_root(
+            edge.crossing.slack,
+            problem.unknown,
+            self.values,
+            low,
+            high,
+            self.digits,
+            side,
+            strict,
+            problem.is_risk,
+        )
+        return Answer(root, direction)

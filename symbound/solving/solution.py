@@ -1,0 +1,187 @@
+"""``solve``, and the ``Solution`` that it returns."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import sympy as sp
+
+from symbound.errors import InputError
+from symbound.numeric import check_digits
+from symbound.parsing import as_region, as_relations, as_symbol
+from symbound.relations import Region, Relation
+from symbound.render import Detail, Typeset, text
+from symbound.solving import writing
+from symbound.solving.answers import Answer, answer
+from symbound.solving.chain import Direction
+from symbound.solving.inputs import exact_values, is_array, read, require_all
+from symbound.solving.problem import Problem, pose
+from symbound.statements.prose import Block, Prose, prose
+from symbound.symbols import default_ranges, delta
+
+# δ < 1 binds an input, but an answer may be vacuous.
+_DELTA_BELOW_ONE = Relation(delta, "<", 1)
+
+
+def solve(inequality: object, unknown: object, where: object = (), integers: object = ()) -> Solution:
+    """Solves an inequality, as text or SymPy, for one of its names.
+
+    ``m`` and ``d`` are positive integers, ``H >= 1``, ``eps > 0`` and ``0 < delta < 1``. Any other name is
+    a positive real, unless ``where`` speaks of it or ``integers`` lists it.
+
+    >>> solve("2*H*exp(-2*m*eps^2) <= delta", "m").evaluate(H=729, eps=0.1, delta=0.05)
+    515
+    """
+    relation, *others = as_relations(inequality)
+    if others:
+        raise InputError(f"solve takes one inequality; pass {text(others[0])} as a condition, in where")
+    symbol, stated = as_symbol(unknown), as_region(where, integers, inequality, unknown)
+    ranges = default_ranges(relation.free_symbols | stated.free_symbols, stated)
+    return Solution(pose(relation, symbol, _for_unknown(ranges, symbol) & stated, necessary=False))
+
+
+def solve_relation(
+    relation: Relation, unknown: sp.Symbol, region: Region, *, necessary: bool = False
+) -> Solution:
+    """``solve`` on parsed input. With ``necessary``, the answer is a limit that every solution respects."""
+    region = default_ranges(relation.free_symbols, region) & region
+    return Solution(pose(relation, unknown, _for_unknown(region, unknown), necessary=necessary))
+
+
+def _for_unknown(region: Region, unknown: sp.Symbol) -> Region:
+    kept = (condition for condition in region.conditions if unknown != delta or condition != _DELTA_BELOW_ONE)
+    return replace(region, conditions=tuple(kept))
+
+
+@dataclass(frozen=True, repr=False)
+class Solution(Typeset):
+    """An inequality solved for one unknown. ``basis`` is the theorem it came from, and ``caveats`` are the
+    steps of that theorem that were assumed."""
+
+    problem: Problem
+    basis: Typeset | None = None
+    caveats: tuple[Prose, ...] = ()
+
+    @property
+    def unknown(self) -> sp.Symbol:
+        return self.problem.unknown
+
+    @property
+    def inequality(self) -> Relation:
+        """The inequality that was solved."""
+        return self.problem.inequality
+
+    @property
+    def relation(self) -> Relation:
+        """The unknown against its closed form; or the inequality itself, where there is none."""
+        return self.problem.chain.relation if self.problem.chain else self.inequality
+
+    @property
+    def expr(self) -> sp.Expr | None:
+        """The closed form, or None."""
+        return self.relation.rhs if self.problem.chain else None
+
+    @property
+    def direction(self) -> Direction | None:
+        """ ">=" if the answer is a least value, "<=" if a greatest; None if that depends on the values."""
+        return self.problem.chain.direction if self.problem.chain else self.problem.usual_direction
+
+    @property
+    def region(self) -> Region:
+        """All that the closed form assumes."""
+        return self.problem.region.with_conditions(self.problem.chain.provisos if self.problem.chain else ())
+
+    @property
+    def conditions(self) -> tuple[Relation, ...]:
+        return self.region.conditions
+
+    @property
+    def parameters(self) -> tuple[sp.Symbol, ...]:
+        """The symbols that ``evaluate`` needs."""
+        return self.problem.parameters
+
+    @property
+    def sufficient(self) -> sp.Expr | None:
+        """Beside a Lambert W form, an elementary one that is slightly weaker; else None."""
+        chain = self.problem.chain
+        return chain.sufficient.rhs if chain and chain.sufficient else None
+
+    def where(self, *conditions: object) -> Solution:
+        """The same inequality, solved under further conditions."""
+        problem, stated = self.problem, as_region(conditions)
+        region = (
+            problem.region
+            & default_ranges(stated.free_symbols - problem.region.free_symbols, stated)
+            & stated
+        )
+        return replace(self, problem=pose(self.inequality, self.unknown, region, necessary=problem.necessary))
+
+    def evaluate(self, /, digits: int = 15, **values: object) -> Any:
+        """The certified answer: an ``int`` for a whole unknown, else a ``Real`` rounded to the safe side.
+
+        If a value is an array or a list, the values broadcast and the answer is a NumPy array.
+        """
+        problem, given = read(self.problem, values)
+        require_all(problem, given)
+        digits = check_digits(digits)
+        if any(map(is_array, given.values())):
+            from symbound.solving.arrays import answers
+
+            return answers(problem, given)
+        return answer(problem, exact_values(problem, given), digits).value
+
+    def example(self, /, digits: int = 15, **values: object) -> Example:
+        """A worked example: the formula, the numbers put in, and the result."""
+        problem, given = read(self.problem, values)
+        require_all(problem, given)
+        if any(map(is_array, given.values())):
+            raise InputError("a worked example takes one number for each name; use evaluate for arrays")
+        numbers = exact_values(problem, given)
+        result = answer(problem, numbers, check_digits(digits))
+        return Example(replace(self, problem=problem), tuple(numbers.items()), result)
+
+    @property
+    def heading(self) -> Prose:
+        return prose("Solving for {}", self.unknown)
+
+    def blocks(self, detail: Detail) -> tuple[Block, ...]:
+        basis = self.basis.blocks(detail) if self.basis else ()
+        return (*basis, *writing.derivation(self.problem, detail), *writing.warnings(self.caveats))
+
+    def summary(self) -> tuple[Block, ...]:
+        return (*writing.derivation(self.problem, "brief"), *writing.warnings(self.caveats))
+
+    def __repr__(self) -> str:
+        implicit = "" if self.problem.chain else f" for {text(self.unknown)}, with no closed form, of"
+        return f"<Solution{implicit} {text(self.relation)}{self._caveats_text()}>"
+
+    def _caveats_text(self) -> str:
+        return "".join(f"; {text(caveat)}" for caveat in self.caveats)
+
+
+@dataclass(frozen=True, repr=False)
+class Example(Typeset):
+    solution: Solution
+    values: tuple[tuple[sp.Expr, sp.Expr], ...]
+    answer: Answer
+
+    @property
+    def given(self) -> Prose:
+        return writing.assignments(dict(self.values))
+
+    @property
+    def outcome(self) -> Prose:
+        """One sentence on what the answer means."""
+        return writing.outcome(self.solution.problem, self.answer)
+
+    @property
+    def heading(self) -> str:
+        return "A worked example"
+
+    def blocks(self, detail: Detail) -> tuple[Block, ...]:
+        worked = writing.example(self.solution.problem, dict(self.values), self.answer)
+        return (worked, *writing.warnings(self.solution.caveats))
+
+    def __repr__(self) -> str:
+        return f"<Example: {text(self.outcome)}{self.solution._caveats_text()}>"

@@ -1,0 +1,127 @@
+"""Logarithms, exponentials and roots in the shape that a person would write."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import sympy as sp
+
+from symbound.exact import power, rebuild
+from symbound.solving.chain import Chain
+from symbound.symbols import delta, eps
+
+
+def logarithm(expr: sp.Expr, chain: Chain) -> sp.Expr:
+    """The logarithm of a positive quantity: -ln(2H/δ) rather than ln(δ/(2H)), and no ln of an exponential."""
+    exponents, rest = [], sp.S.One
+    for factor in sp.Mul.make_args(expr):
+        base, exponent = factor.as_base_exp()
+        if isinstance(factor, sp.exp):
+            exponents.append(exponent)
+        elif not exponent.is_Number and chain.proves(base):
+            exponents.append(exponent * logarithm(base, chain))
+        else:
+            rest *= factor
+    return sp.Add(*exponents, -sp.log(1 / rest) if _looks_small(rest) else sp.log(rest))
+
+
+def _looks_small(product: sp.Expr) -> bool:
+    coefficient, rest = product.as_coeff_Mul()
+    powers = rest.as_powers_dict()
+    if small := next((symbol for symbol in (delta, eps) if symbol in powers), None):
+        return not powers[small].could_extract_minus_sign()
+    signs = [exponent.could_extract_minus_sign() for base, exponent in powers.items() if base != 1]
+    return all(signs) if signs else coefficient < 1
+
+
+def exponential(exponent: sp.Expr) -> sp.Expr:
+    """exp(exponent), with each term c ln b written as the power b^c."""
+    powers, rest = [], []
+    for term in sp.Add.make_args(exponent):
+        if parts := _as_multiple_of_log(term):
+            powers.append(raised(parts[1], parts[0]))
+        else:
+            rest.append(term)
+    return sp.Mul(*powers, rebuild(sp.exp, [sp.Add(*rest)]))
+
+
+def _as_multiple_of_log(term: sp.Expr) -> tuple[sp.Expr, sp.Expr] | None:
+    logs = [factor for factor in sp.Mul.make_args(term) if isinstance(factor, sp.log)]
+    return (term / logs[0], logs[0].args[0]) if len(logs) == 1 else None
+
+
+def raised(base: sp.Expr, exponent: sp.Expr) -> sp.Expr:
+    """A power of a positive base; a quotient is turned over to spare a minus sign in the exponent."""
+    if exponent.could_extract_minus_sign() and any(
+        f.as_base_exp()[1].is_negative for f in sp.Mul.make_args(base)
+    ):
+        base, exponent = 1 / base, -exponent
+    if isinstance(base, sp.exp):
+        return rebuild(sp.exp, [base.args[0] * exponent])
+    return power(base, exponent)
+
+
+def quotient(dividend: sp.Expr, divisor: sp.Expr) -> sp.Expr:
+    """(a + b)/(2c) rather than (a/2 + b/2)/c; but a divisor ln 2 goes into each term, to read as base 2."""
+    constant, rest = divisor.as_independent(*divisor.free_symbols, as_Add=False)
+    if dividend.is_Add and constant.has(sp.log):
+        return sp.Add(*(term / constant for term in dividend.args)) / rest
+    below = (power(factor, sp.S.NegativeOne) for factor in _factors(divisor))
+    return rebuild(sp.Mul, [*_factors(dividend), *below])
+
+
+def _factors(product: sp.Expr) -> Iterator[sp.Expr]:
+    """The factors, with a coefficient that all the terms of a sum share taken out of it."""
+    for factor in sp.Mul.make_args(product):
+        coefficients = {term.as_coeff_Mul()[0] for term in sp.Add.make_args(factor)}
+        if factor.is_Add and len(set(map(abs, coefficients))) == 1:
+            yield from (max(coefficients), factor / max(coefficients))
+        else:
+            yield factor
+
+
+def simplest(expr: sp.Expr) -> sp.Expr:
+    """The expression or its expansion, whichever is shorter."""
+    squares = {
+        node: sp.Mul(node.base, node.base, evaluate=False)
+        for node in sp.Add.make_args(expr)
+        if _is_square(node)
+    }
+    expanded = sp.Add(*(multiplied_out(squares.get(term, term)) for term in sp.Add.make_args(expr)))
+    return expanded if len(sp.Add.make_args(expanded)) <= 3 and size(expanded) < size(expr) else expr
+
+
+def _is_square(expr: sp.Expr) -> bool:
+    return bool(expr.is_Pow and expr.exp == 2)
+
+
+def size(expr: sp.Expr) -> int:
+    return sum(1 for _ in sp.preorder_traversal(expr))
+
+
+def multiplied_out(expr: sp.Expr) -> sp.Expr:
+    """Products distributed over sums, outside every function and power."""
+    if expr.is_Add:
+        return sp.Add(*map(multiplied_out, expr.args))
+    if not expr.is_Mul:
+        return expr
+    terms = [sp.S.One]
+    for factor in expr.args:
+        terms = [term * other for term in terms for other in sp.Add.make_args(multiplied_out(factor))]
+    return sp.Add(*terms)
+
+
+def logs_merged(expr: sp.Expr) -> sp.Expr:
+    """A sum with c ln a + c ln b written as c ln(ab)."""
+    arguments: dict[sp.Expr, sp.Expr] = defaultdict(lambda: sp.S.One)
+    rest = []
+    for term in sp.Add.make_args(multiplied_out(expr)):
+        if parts := _as_multiple_of_log(term):
+            arguments[parts[0]] *= parts[1]
+        else:
+            rest.append(term)
+    for coefficient in [term for term in arguments if -term in rest and sp.E in arguments[term].args]:
+        rest.remove(-coefficient)
+        arguments[coefficient] /= sp.E
+    return sp.Add(*rest, *(coefficient * sp.log(argument) for coefficient, argument in arguments.items()))

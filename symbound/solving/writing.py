@@ -1,0 +1,173 @@
+"""A solution, and a worked example of it, as sentences and displays."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+
+import sympy as sp
+
+from symbound.numeric import Real, evaluate, integer_text
+from symbound.relations import Region, Relation
+from symbound.render import Detail, numeral, region_prose, with_numbers
+from symbound.solving.answers import Answer, rounding
+from symbound.solving.chain import Chain, LogLinear
+from symbound.solving.problem import Problem
+from symbound.statements.prose import (
+    Block,
+    Display,
+    Environment,
+    Math,
+    Paragraph,
+    Prose,
+    Row,
+    Template,
+    listed,
+    paragraph,
+    prose,
+)
+
+_SIGNS = {">=": (r"\ge", "≥"), "<=": (r"\le", "≤"), "==": ("=", "=")}
+_CLAIMS = {"iff": "holds exactly when", "implied by": "holds whenever", "implies": "can hold only if"}
+
+
+def derivation(problem: Problem, detail: Detail) -> Iterator[Block]:
+    chain = problem.chain
+    setting = _setting(problem.region.with_conditions(chain.provisos if chain else ()))
+    if chain is None:
+        yield paragraph(
+            setting + prose("The inequality"), Display(problem.inequality, ""), _no_formula(problem)
+        )
+        return
+    if detail == "brief" or len(chain.steps) == 1:
+        yield paragraph(setting + _claim(problem, chain), Display(chain.relation), *chain.remarks)
+    else:
+        opening = setting + prose("We solve for {}:", problem.unknown)
+        yield paragraph(opening, _steps(chain), *chain.remarks, *_reading(problem, chain))
+        for part in chain.parts:
+            if len(part.steps) > 1:
+                yield paragraph(prose("For the term {},", part.steps[0].relation.lhs), _steps(part))
+    if chain.sufficient and chain.log_linear:
+        yield from _elementary(chain.sufficient, chain.log_linear, detail)
+
+
+def _setting(region: Region) -> Prose:
+    return prose("Suppose that {}. ", region_prose(region)) if region.conditions else Prose()
+
+
+def _claim(problem: Problem, chain: Chain) -> Prose:
+    if problem.necessary:
+        return prose("It is necessary that")
+    if len(chain.steps) == 1:
+        return prose("The inequality is already solved for {}:", problem.unknown)
+    return prose("Then {} {}", problem.inequality, _CLAIMS[chain.link])
+
+
+def _steps(chain: Chain) -> Display:
+    steps = chain.steps
+    return Display(tuple(Row(s.relation.lhs, s.relation.op, s.relation.rhs, s.reason, s.link) for s in steps))
+
+
+def _reading(problem: Problem, chain: Chain) -> Iterator[Prose]:
+    if problem.necessary:
+        yield prose("This condition on {} is necessary; it is not claimed to suffice.", problem.unknown)
+    elif not problem.answers_by_formula:
+        yield prose(
+            "This limits {} from above, so no value is large enough to guarantee it.", problem.unknown
+        )
+
+
+def _no_formula(problem: Problem) -> Prose:
+    meanings = {
+        ">=": "the least {} from which it keeps holding",
+        "<=": "the greatest {} up to which it holds",
+        None: "the {} at which it starts or stops holding",
+    }
+    meaning = "the limit that it sets on {}" if problem.necessary else meanings[problem.usual_direction]
+    pattern = (
+        f"was not solved in closed form. For given values, {meaning} is found numerically and certified."
+    )
+    return prose(pattern, problem.unknown)
+
+
+def _elementary(sufficient: Relation, form: LogLinear, detail: Detail) -> Iterator[Paragraph]:
+    yield paragraph(prose("Without Lambert's function, it suffices that"), Display(sufficient))
+    if detail == "brief":
+        return
+    w, a, b, t = (Template(name, name) for name in "wabt")
+    x, slope, offset, ratio = sp.symbols("w a b t")
+    tangent = x / 2 + slope * (sp.log(2 * slope) - 1) + offset
+    rows = (
+        Row(
+            slope * sp.log(x) + offset, "<=", tangent, prose("at {}", Relation(ratio, "==", x / (2 * slope)))
+        ),
+        Row(
+            None,
+            sufficient.flipped().op if sufficient.op[0] == ">" else sufficient.op,
+            x,
+            prose("the condition"),
+        ),
+    )
+    names = listed([_equation(w, form.w), _equation(a, form.a), _equation(b, form.b)])
+    yield paragraph(
+        prose(
+            "To see this, write {}. The condition says that {}, and {} for every {}, so",
+            names,
+            Relation(x, form.enough.op, 2 * tangent - x),
+            Relation(sp.log(ratio), "<=", ratio - 1),
+            Relation(ratio, ">", 0),
+        ),
+        Display(rows),
+    )
+
+
+def _equation(left: Math, right: Math, op: str = "==") -> Template:
+    latex, plain = _SIGNS[op]
+    return Template(f"#1 {latex} #2", f"#1 {plain} #2", (left, right))
+
+
+def warnings(caveats: tuple[Prose, ...]) -> Iterator[Block]:
+    return (paragraph(caveat, lead="Caution.") for caveat in caveats)
+
+
+def _number(value: int | Real) -> Math:
+    return value.math if isinstance(value, Real) else numeral(integer_text(value))
+
+
+def outcome(problem: Problem, answer: Answer) -> Prose:
+    """One sentence on what the answer means."""
+    unknown, least = problem.unknown, answer.direction == ">="
+    claim = _equation(unknown, _number(answer.value), answer.direction)
+    if problem.necessary:
+        sentence = prose("It is necessary that {}.", claim)
+    elif answer.always:
+        sentence = prose(
+            "The inequality holds for every {} that meets the conditions, so {} will do.", unknown, claim
+        )
+    elif problem.usual_direction is not None or (problem.chain and problem.chain.link == "iff"):
+        sentence = prose("It suffices that {}.", claim)
+    else:
+        value = _equation(unknown, _number(answer.value))
+        sentence = prose("The inequality {} holding at {}.", "starts" if least else "stops", value)
+    return sentence + prose(" This is vacuous: it is not below 1.") if answer.vacuous else sentence
+
+
+def assignments(values: Mapping[sp.Expr, sp.Expr]) -> Prose:
+    return listed([_equation(symbol, with_numbers(symbol, values)) for symbol in values])
+
+
+def example(problem: Problem, values: Mapping[sp.Expr, sp.Expr], answer: Answer) -> Block:
+    opening = prose("Take {}. ", assignments(values)) if values else Prose()
+    if not (answer.by_formula and problem.chain):
+        filled = Display(with_numbers(problem.inequality, values))
+        search = prose("A certified search finds where this holds. ") + outcome(problem, answer)
+        return Environment("example", (paragraph(opening + prose("The inequality reads"), filled, search),))
+    solved = problem.chain.relation
+    real = answer.value
+    if isinstance(real, int):
+        digits = len(integer_text(abs(real))) + 2
+        real = evaluate(solved.rhs, values, digits, rounding(problem, answer.direction))
+    rows = [Row(solved.lhs, solved.op, solved.rhs)]
+    rows += [Row(None, "==", with_numbers(solved.rhs, values))] if values else []
+    rows += [Row(None, "==", real.math, None if real.is_exact else prose("rounded {}", real.rounding))]
+    content = (opening + prose("The condition is"), Display(tuple(rows)), outcome(problem, answer))
+    return Environment("example", (paragraph(*content),))
