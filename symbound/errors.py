@@ -50,6 +50,12 @@ class StepError(SymboundError):
         self.counterexample = counterexample
 
 
+class ConditionError(StepError, DomainError):
+    """A value given to a rule breaks one of its conditions."""
+
+    exit_status = 2
+
+
 def unknown_name(kind: str, name: object, known: Iterable[str]) -> InputError:
     """The error for a misspelt name, with the nearest known one."""
     from difflib import get_close_matches

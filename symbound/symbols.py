@@ -43,6 +43,9 @@ class ClassLike(Protocol):
     """A hypothesis class, accepted wherever H or d is. An infinite figure is ``sympy.oo``."""
 
     @property
+    def name(self) -> str: ...
+
+    @property
     def size(self) -> sp.Expr: ...
 
     @property

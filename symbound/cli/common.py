@@ -26,6 +26,8 @@ def read_values(assignments: Iterable[str]) -> dict[str, object]:
         if not (typed_name and equals and value):
             raise InputError(f"expected NAME=VALUE with no spaces, such as eps=0.1, but got {assignment!r}")
         name = as_symbol(typed_name).name
+        if name == "digits":
+            raise InputError("digits is an option; write --digits N")
         if name in values:
             raise InputError(f"{name} is given twice; keep one value")
         may_be_class = name in ("H", "d") and value[0].isalpha()

@@ -1,0 +1,89 @@
+# The public names. `__init__.py` reads this file, and loads each name on first use.
+from . import classes as classes, testing as testing
+from .documents import check_file as check_file
+from .errors import (
+    DomainError as DomainError,
+    InputError as InputError,
+    NoSolutionError as NoSolutionError,
+    OutputError as OutputError,
+    ParseError as ParseError,
+    StepError as StepError,
+    SymboundError as SymboundError,
+    UndecidedError as UndecidedError,
+)
+from .functions import Bin as Bin, BinInv as BinInv, HypInv as HypInv, Phi as Phi, kl as kl, klinv as klinv
+from .inequalities import Verdict as Verdict, check as check
+from .numeric import Real as Real, enclose as enclose
+from .planning import certify as certify, sample_size as sample_size
+from .proof.bounds import Bound as Bound, Guarantee as Guarantee
+from .proof.cited.concentration import (
+    bennett as bennett,
+    binomial_limit as binomial_limit,
+    binomial_tail as binomial_tail,
+    chernoff_kl as chernoff_kl,
+    chernoff_relative as chernoff_relative,
+    dkw as dkw,
+    empirical_bernstein as empirical_bernstein,
+    kl_limit as kl_limit,
+    mcdiarmid as mcdiarmid,
+    serfling as serfling,
+)
+from .proof.cited.descriptions import (
+    catoni as catoni,
+    compression as compression,
+    compression_limit as compression_limit,
+    pac_bayes as pac_bayes,
+)
+from .proof.cited.hoeffding import hoeffding as hoeffding
+from .proof.cited.independence import (
+    box as box,
+    consistent_threshold as consistent_threshold,
+    independence as independence,
+    some as some,
+    some_point as some_point,
+    strip as strip,
+)
+from .proof.cited.moments import chernoff as chernoff, moment as moment
+from .proof.cited.rademacher import (
+    empirical_rademacher as empirical_rademacher,
+    rademacher_tail as rademacher_tail,
+    random_signs as random_signs,
+    soft_maximum as soft_maximum,
+    worst_gap_is_largest as worst_gap_is_largest,
+    worst_gap_tail as worst_gap_tail,
+)
+from .proof.cited.vc import (
+    binomial_sum as binomial_sum,
+    growth_of as growth_of,
+    hypergeometric as hypergeometric,
+    sauer as sauer,
+    shattering as shattering,
+    swap as swap,
+    symmetrise as symmetrise,
+    union_over_labellings as union_over_labellings,
+    vapnik as vapnik,
+)
+from .proof.cited.worst_case import (
+    agnostic_lower_bound as agnostic_lower_bound,
+    confidence_lower_bound as confidence_lower_bound,
+    elimination_invariant as elimination_invariant,
+    halving_invariant as halving_invariant,
+    realizable_lower_bound as realizable_lower_bound,
+)
+from .proof.facts import Chain as Chain, Fact as Fact, calc as calc
+from .proof.hypotheses import best_in as best_in, erm_output as erm_output, hypothesis as hypothesis
+from .proof.rules import (
+    assume as assume,
+    cases as cases,
+    impossible as impossible,
+    trivial as trivial,
+    union as union,
+)
+from .render import Notation as Notation, Notes as Notes, latex as latex
+from .solving import Solution as Solution, solve as solve
+from .statements.prose import prose as prose
+from .symbols import D as D, H as H, S as S, d as d, delta as delta, eps as eps, err as err, m as m, mu as mu
+from .theorems import catalogue as catalogue, theorem as theorem
+from .theorems.finite import erm_from as erm_from
+
+__version__: str

@@ -1,0 +1,90 @@
+"""A statement as a theorem: its suppositions and claim, its proof, and what it rests on."""
+
+from __future__ import annotations
+
+from symbound.narration.glossary import NU, Glossary, sentences
+from symbound.narration.phrases import (
+    asserted,
+    event_math,
+    event_words,
+    is_long,
+    probability,
+    with_probability,
+)
+from symbound.narration.proofs import Narrator
+from symbound.render import Detail, region_prose
+from symbound.statements import events
+from symbound.statements.prose import Block, Display, Environment, Prose, Row, listed, paragraph, prose
+from symbound.statements.steps import Statement
+from symbound.statements.variables import Hypothesis
+
+
+def _glossary(statement: Statement, notation: set[object]) -> Glossary:
+    symbols = set().union(*(events.free_symbols(earlier.event) for earlier in statement.history()))
+    best = [h for h in symbols if isinstance(h, Hypothesis) and h.role == "best"]
+    return Glossary(
+        notation, best[0] if len(best) == 1 and NU not in symbols | statement.region.free_symbols else None
+    )
+
+
+def _theorem(statement: Statement, glossary: Glossary) -> Environment:
+    title, region = statement.title, statement.region
+    opening = sentences(
+        [
+            glossary.suppositions(statement.setting),
+            glossary.introductions(statement.event, [statement.chance], fixed=True),
+            prose("Suppose that {}.", region_prose(region)) if region.free_symbols else Prose(),
+        ]
+    )
+    then = sentences([opening, prose("Then" if opening.parts else "It holds that")])
+    if statement.given:
+        then += prose(", on the good event of the proof,")
+    event = glossary.abbreviated(statement.event)
+    if statement.kind == "guarantee":
+        claim = asserted(prose("{} {}", then, with_probability(statement.chance)), event)
+    elif statement.kind == "fact":
+        claim = asserted(then, event)
+    elif is_long(event):
+        claim = (
+            prose("{} the probability that {} is at most", then, event_words(event)),
+            Display(statement.chance),
+        )
+    else:
+        claim = (then, Display((Row(probability(event_math(event)), "<=", statement.chance),)))
+    gloss = (title.gloss,) if title and title.gloss else ()
+    return Environment("theorem", (paragraph(*claim, *gloss),), prose("{}", title.name) if title else None)
+
+
+def _assumptions(statement: Statement) -> tuple[Block, ...]:
+    if not statement.assumed:
+        return ()
+    return (
+        paragraph(
+            prose("This result rests on {}.", listed(list(statement.assumed))), lead="Assumed, not proved."
+        ),
+    )
+
+
+def _sources(statement: Statement) -> tuple[Block, ...]:
+    cited = listed([f"{c.name} [{c.source}]" if c.source else c.name for c in statement.cited])
+    source = statement.title.source if statement.title else ""
+    words = [
+        prose("{}.", source) if source else Prose(),
+        prose("Cited without proof: {}.", cited) if statement.cited else Prose(),
+    ]
+    return (paragraph(sentences(words), lead="Sources."),) if source or statement.cited else ()
+
+
+def theorem_alone(statement: Statement) -> tuple[Block, ...]:
+    return _theorem(statement, _glossary(statement, set())), *_assumptions(statement)
+
+
+def theorem_and_proof(statement: Statement, detail: Detail, shown: set[object]) -> tuple[Block, ...]:
+    """``shown`` is what the document already holds: a theorem among it is quoted, not proved again."""
+    if statement in shown:
+        return ()
+    glossary = _glossary(statement, shown)
+    theorem = _theorem(statement, glossary)
+    proof = Narrator(statement, detail, glossary, shown).paragraphs()
+    shown.add(statement)
+    return theorem, *_assumptions(statement), Environment("proof", proof), *_sources(statement)

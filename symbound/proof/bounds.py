@@ -1,0 +1,141 @@
+"""Bounds on the probability of a bad event, and guarantees that the good event holds."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import sympy as sp
+
+from symbound.errors import InputError, StepError
+from symbound.inequalities import decide
+from symbound.narration import event_math
+from symbound.proof import answers
+from symbound.proof.conditions import stated, with_named_ranges
+from symbound.proof.facts import Fact, calc, instance
+from symbound.proof.inputs import as_event, as_term
+from symbound.proof.kernel import Result, derive, inherited
+from symbound.proof.links import as_reason, checked_link, refusal, sure_grounds
+from symbound.proof.logic import implies, with_known_ranges
+from symbound.relations import Region, Relation
+from symbound.render import text
+from symbound.statements import events
+from symbound.statements.events import Event, Junction, Quantified
+from symbound.statements.setting import Setting
+from symbound.statements.steps import Link, Step
+from symbound.statements.variables import Hypothesis
+from symbound.symbols import delta, eps
+
+if TYPE_CHECKING:
+    from symbound.solving import Solution
+
+
+class Bound(Result):
+    """Under the conditions, P(event) <= expr."""
+
+    kind = "bound"
+
+    @property
+    def expr(self) -> sp.Expr:
+        return self.chance
+
+    def relax(self, weaker: object, where: object = (), by: object = None, reason: object = None) -> Bound:
+        """The same event with a larger bound; ``where`` adds conditions."""
+        grounds, claim = sure_grounds(by), Relation(self.expr, "<=", as_term(weaker))
+        region, setting = inherited([self, *grounds.facts])
+        region = with_named_ranges(region & stated(where, (), weaker), claim.free_symbols)
+        failure = "a bound may only be relaxed to a larger one"
+        link = checked_link(claim, grounds, region, setting, reason=reason, failure=failure)
+        return derive(Bound, self.event, claim.rhs, Step("relax", (self,), links=(link,)), region, setting)
+
+    def includes(self, event: object, where: object = (), by: object = None, reason: object = None) -> Bound:
+        """The same bound for an event that implies this bound's event."""
+        grounds, smaller = sure_grounds(by), as_event(event)
+        region, setting = inherited([self, *grounds.facts])
+        region = with_named_ranges(region & stated(where), events.free_symbols(smaller))
+        require_defined(smaller, region, setting)
+        premises = [*(fact.event for fact in grounds.facts), smaller]
+        verdict = implies(premises, self.event, region, setting, grounds.lemmas)
+        if verdict is not None and verdict.status != "proved":
+            subject = f"the new event has to imply the old one, but {text(event_math(self.event))}"
+            raise refusal(subject, verdict, premises)
+        step = Step("inclusion", (self,), links=(Link("<=", self.expr, grounds.facts, as_reason(reason)),))
+        return derive(Bound, smaller, self.expr, step, region, setting)
+
+    def complement(self) -> Guarantee:
+        """With probability at least 1 - expr, the event does not happen."""
+        step = Step("complement", (self,))
+        return derive(Guarantee, events.negation(self.event), self.expr, step, self.region, self.setting)
+
+    def at_confidence(self, radius: object = eps) -> Guarantee:
+        """Choose ``radius`` so that the bound is delta, and pass to the complement."""
+        solution = self.solve(radius)
+        if solution.expr is None:
+            raise StepError(f"there is no closed form for {solution.unknown}; use solve(...).evaluate(...)")
+        chosen = self.subs({solution.unknown: solution.expr})
+        return (chosen if chosen.expr == delta else chosen.relax(delta)).complement()
+
+    def solve(self, unknown: object) -> Solution:
+        """Solve expr <= delta for any of its parameters."""
+        return answers.solution(self, Relation(self.expr, "<=", delta), unknown)
+
+    def evaluate(self, /, digits: int = 15, **values: object) -> Any:
+        """The bound on the probability at these values, rounded up."""
+        return answers.value(self, Relation(self.expr, "<=", answers.RISK), digits, values)
+
+
+class Guarantee(answers.Estimate):
+    """Under the conditions, the event holds with probability at least 1 - chance."""
+
+    kind = "guarantee"
+
+    def complement(self) -> Bound:
+        step = Step("complement", (self,))
+        return derive(Bound, events.negation(self.event), self.chance, step, self.region, self.setting)
+
+    def at(self, hypothesis: Hypothesis) -> Fact:
+        """What the good event says of one member of the class, however that member was chosen."""
+        return instance(self, hypothesis, (self,))
+
+    def conclude(self, fact: Fact) -> Bound:
+        """A fact proved on the good event fails at most as often as that event does. If the fact is about
+        an arbitrary member of a class, so that it is proved of all members at once, the bound says so."""
+        if not isinstance(fact, Fact):
+            raise InputError(f"conclude takes a calc chain or another fact, not {type(fact).__name__}")
+        parts = self.event.parts if isinstance(self.event, Junction) and self.event.every else ()
+        if any(good.event != self.event and good.event not in parts for good in fact.given):
+            raise StepError(
+                "the chain uses another good event, whose chance of failing is not paid for; join the two"
+                " with union(...) and conclude from that"
+            )
+        region, setting = inherited([self, fact])
+        fixed = region.free_symbols | self.chance.free_symbols
+        fixed = fixed.union(*map(events.free_symbols, (self.event, *setting.premises)))
+        event = fact.event
+        for member in sorted(events.free_symbols(event) - fixed, key=str, reverse=True):
+            if isinstance(member, Hypothesis) and member.role == "arbitrary" and member.domain:
+                event = Quantified(True, (member,), member.domain, event)
+        step = Step("conclude", (self, fact))
+        return derive(Bound, events.negation(event), self.chance, step, region, setting)
+
+    def relax(
+        self, weaker: object, where: object = (), by: object = None, reason: object = None
+    ) -> Guarantee:
+        """The same guarantee with a weaker right side, which may depend on the sample."""
+        claim = self.relation
+        good = self.at(self.event.variables[0]) if isinstance(self.event, Quantified) else self
+        chain = calc(claim.lhs, where=self.region & stated(where))._extended(claim.op, claim.rhs, good, None)
+        weakened = chain.le(weaker, by, reason) if claim.op[0] == "<" else chain.ge(weaker, by, reason)
+        return self.conclude(weakened).complement()
+
+
+def require_defined(event: Event, region: Region, setting: Setting) -> None:
+    """An event with an undefined term would neither happen nor fail to."""
+    for relation in events.relations(event):
+        claim = (
+            Relation(relation.lhs, "==", relation.lhs, relation.partial),
+            Relation(relation.rhs, "==", relation.rhs),
+        )
+        for defined in claim:
+            verdict = decide(defined, with_known_ranges(region, setting, [relation]))
+            if verdict.status != "proved":
+                raise StepError(f"{text(relation)} may be undefined; add a condition. {verdict.reason}")

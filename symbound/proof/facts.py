@@ -1,0 +1,106 @@
+"""Facts, which hold surely or on a good event, and the chains of inequalities that prove them."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import sympy as sp
+
+from symbound.errors import InputError, StepError
+from symbound.proof.answers import Estimate
+from symbound.proof.conditions import stated, with_named_ranges
+from symbound.proof.inputs import as_term
+from symbound.proof.kernel import derive, inherited
+from symbound.proof.links import as_grounds, checked_link
+from symbound.relations import Op, Region, Relation
+from symbound.render import text
+from symbound.statements.events import Holds, Quantified
+from symbound.statements.setting import Setting, class_name
+from symbound.statements.steps import Statement, Step
+from symbound.statements.variables import Hypothesis
+
+
+class Fact(Estimate):
+    """A statement with no chance of failing, other than that of the good events in ``given``."""
+
+    kind = "fact"
+
+    def at(self, hypothesis: Hypothesis) -> Fact:
+        """What a fact about every hypothesis of a class says of this one."""
+        return instance(self, hypothesis, self.given)
+
+    @property
+    def is_lower_bound(self) -> bool:
+        """Whether this says what every learner needs, so that its sizes are necessary, not sufficient."""
+        return bool(self.setting.find("learner"))
+
+
+def instance(statement: Statement, hypothesis: object, given: tuple[Statement, ...]) -> Fact:
+    event = statement.event
+    if not isinstance(hypothesis, Hypothesis):
+        raise InputError(
+            f"at() takes a hypothesis from erm_output, best_in or hypothesis, not {hypothesis!r}"
+        )
+    if not (isinstance(event, Quantified) and event.every and event.domain.kind in ("class", "posteriors")):
+        raise StepError(
+            f"this statement is not about every hypothesis of a class, so it says nothing of {text(hypothesis)};"
+            " take the union over the class first"
+        )
+    if hypothesis.domain != event.domain:
+        raise StepError(f"{text(hypothesis)} is not known to belong to {text(class_name(event.domain))}")
+    step = Step("instance", (statement,), subject=hypothesis)
+    return derive(Fact, event.at((hypothesis,)), sp.S.Zero, step, statement.region, statement.setting, given)
+
+
+class Chain(Fact):
+    """``start <= ... <= end``, each link checked as it is added. ``by`` cites a fact, a proved verdict or a
+    list of them, and ``reason`` is printed beside the link."""
+
+    def le(self, bound: object, by: object = None, reason: object = None) -> Chain:
+        return self._extended("<=", bound, by, reason)
+
+    def lt(self, bound: object, by: object = None, reason: object = None) -> Chain:
+        return self._extended("<", bound, by, reason)
+
+    def ge(self, bound: object, by: object = None, reason: object = None) -> Chain:
+        return self._extended(">=", bound, by, reason)
+
+    def gt(self, bound: object, by: object = None, reason: object = None) -> Chain:
+        return self._extended(">", bound, by, reason)
+
+    def eq(self, value: object, by: object = None, reason: object = None) -> Chain:
+        return self._extended("==", value, by, reason)
+
+    def _extended(self, op: Op, end: object, by: object, reason: object) -> Chain:
+        start, grounds = self.step.subject, as_grounds(by)
+        so_far = self.relation if self.step.links else Relation(start, "==", start)
+        claim = Relation(so_far.rhs, op, as_term(end))
+        overall = Relation(so_far.lhs, _composed(so_far.op, op), claim.rhs)
+        region, setting = inherited([self, *grounds.facts])
+        region = with_named_ranges(region & stated((), (), end), claim.free_symbols)
+        failure = f"link {len(self.step.links) + 1} of the chain"
+        link = checked_link(claim, grounds, region, setting, reason=reason, failure=failure)
+        step = Step("chain", links=(*self.step.links, link), subject=start)
+        given = tuple(dict.fromkeys(self.given + grounds.given))
+        return derive(Chain, Holds(overall), sp.S.Zero, step, region, setting, given)
+
+    def _plain_kind(self) -> type[Any]:
+        return Fact
+
+
+def _composed(first: Op, second: Op) -> Op:
+    if "==" in (first, second):
+        return second if first == "==" else first
+    if first[0] != second[0]:
+        raise StepError("a chain that goes both up and down says nothing about its two ends")
+    return min(first, second, key=len)
+
+
+def calc(start: object, where: object = (), integers: object = ()) -> Chain:
+    """Begin a chain at ``start``. m, eps, delta, H and d keep their usual ranges; other names are any real
+    numbers that meet ``where``."""
+    term = as_term(start)
+    region: Region = with_named_ranges(stated(where, integers, start), term.free_symbols)
+    # Not start == start: that would claim, unchecked, that start is defined.
+    nothing_yet = Holds(Relation(0, "==", 0))
+    return derive(Chain, nothing_yet, sp.S.Zero, Step("chain", subject=term), region, Setting())

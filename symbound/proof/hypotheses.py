@@ -1,0 +1,63 @@
+"""Hypotheses to speak of, and the facts that hold of them by definition."""
+
+from __future__ import annotations
+
+import sympy as sp
+
+from symbound.parsing import as_symbol
+from symbound.proof.facts import Fact
+from symbound.proof.inputs import as_class
+from symbound.proof.kernel import derive
+from symbound.relations import Region, Relation
+from symbound.statements.events import Event, Holds, Quantified
+from symbound.statements.prose import Prose, prose
+from symbound.statements.setting import Setting
+from symbound.statements.steps import Step
+from symbound.statements.variables import Domain, Hypothesis
+from symbound.symbols import D, H, S, err
+
+
+def member(domain: Domain) -> Hypothesis:
+    """The variable by which statements range over a class."""
+    return Hypothesis("Q" if domain.kind == "posteriors" else "h", "arbitrary", domain)
+
+
+def for_every(domain: Domain, relation: Relation) -> Event:
+    """``relation``, which speaks of ``member(domain)``, for every member."""
+    return Quantified(True, (member(domain),), domain, Holds(relation))
+
+
+def by_definition(event: Event, why: Prose, setting: Setting | None = None) -> Fact:
+    return derive(Fact, event, sp.S.Zero, Step("definition", words=why), Region(), setting or Setting())
+
+
+class Minimiser(Hypothesis):
+    __slots__ = ()
+    domain: Domain
+
+    @property
+    def optimality(self) -> Fact:
+        """No member of the class has a smaller error of the kind that this one minimises."""
+        data, which = (S, "training") if self.role == "erm" else (D, "true")
+        least = Relation(err(self, data), "<=", err(member(self.domain), data))
+        return by_definition(for_every(self.domain, least), prose("{} has least {} error", self, which))
+
+
+def _class_of(of: object) -> Domain:
+    """A class is given as for ``union``, or by one of its members."""
+    return of.domain if isinstance(of, Hypothesis) and of.domain else as_class(of).domain
+
+
+def hypothesis(name: str = "h", of: object = None) -> Hypothesis:
+    """Any hypothesis fixed before the sample is drawn or, with ``of``, any member of that class."""
+    return Hypothesis(as_symbol(name).name, "arbitrary", None if of is None else _class_of(of))
+
+
+def erm_output(of: object = H, name: str = "h_hat") -> Minimiser:
+    """A member of the class with the least training error, ties broken in any way. It depends on the sample."""
+    return Minimiser(as_symbol(name).name, "erm", _class_of(of))
+
+
+def best_in(of: object = H, name: str = "h_star") -> Minimiser:
+    """A member of the class with the least true error. It does not depend on the sample."""
+    return Minimiser(as_symbol(name).name, "best", _class_of(of))

@@ -1,0 +1,182 @@
+"""The one place where statements are made, and the rules that every kind of statement shares."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import Any, Self, TypeVar
+
+import sympy as sp
+
+from symbound import narration
+from symbound.errors import ConditionError, InputError, StepError, unknown_name
+from symbound.inequalities import holds
+from symbound.parsing import as_symbol
+from symbound.proof.conditions import require_possible, requiring, where_defined
+from symbound.proof.inputs import as_parameter, description_of
+from symbound.relations import Region
+from symbound.render import Detail, Typeset, text
+from symbound.statements import events
+from symbound.statements.events import Event, Holds, substituted
+from symbound.statements.prose import Block, Prose, prose
+from symbound.statements.quantities import depends_on_sample, is_parameter
+from symbound.statements.setting import Setting
+from symbound.statements.steps import Statement, Step, Title
+from symbound.statements.variables import Hypothesis
+from symbound.symbols import ClassLike
+
+R = TypeVar("R", bound="Result")
+
+
+def inherited(statements: Iterable[Statement]) -> tuple[Region, Setting]:
+    """All that the statements suppose."""
+    statements = list(statements)
+    conditions = dict.fromkeys(c for statement in statements for c in statement.region.conditions)
+    integers = frozenset(symbol for statement in statements for symbol in statement.region.integers)
+    clauses = dict.fromkeys(clause for statement in statements for clause in statement.setting.clauses)
+    premises = dict.fromkeys(premise for statement in statements for premise in statement.setting.premises)
+    return Region(tuple(conditions), integers), Setting(tuple(clauses), tuple(premises))
+
+
+def derive(
+    kind: type[R],
+    event: Event,
+    chance: sp.Expr,
+    step: Step,
+    region: Region,
+    setting: Setting,
+    given: tuple[Statement, ...] = (),
+) -> R:
+    """Make a statement. Only the rules in this package call this, each after its own checks."""
+    for term in (chance, *(side for c in region.conditions for side in (c.lhs, c.rhs))):
+        if depends_on_sample(term):
+            raise StepError(
+                f"{text(term)} depends on the sample, so it cannot be a probability bound or a condition:"
+                " those are fixed before the sample is drawn"
+            )
+    if clash := setting.clash():
+        first, second = (text(clause.words) for clause in clash)
+        raise StepError(f"these statements are about different things. One says: {first} The other: {second}")
+    require_possible(region)
+    _require_distinct_names(event)
+    cited = [citation for premise in step.support for citation in premise.cited]
+    assumed = [assumption for premise in step.support for assumption in premise.assumed]
+    statement = object.__new__(kind)
+    vars(statement).update(event=event, chance=chance, region=region, setting=setting, step=step, given=given)
+    if step.citation:
+        cited.append(step.citation)
+    if step.rule == "assume":
+        assumed.append(prose("{}", narration.claim(statement)))
+    vars(statement).update(cited=tuple(dict.fromkeys(cited)), assumed=tuple(dict.fromkeys(assumed)))
+    return statement
+
+
+def _require_distinct_names(event: Event) -> None:
+    names = [symbol.name for symbol in events.free_symbols(event) if isinstance(symbol, Hypothesis)]
+    if len(set(names)) < len(names):
+        twice = max(sorted(names), key=names.count)
+        raise StepError(f"two different hypotheses are both called {twice}; give one another name")
+
+
+class Result(Statement, Typeset):
+    """A statement that can be specialised, titled and typeset."""
+
+    @property
+    def parameters(self) -> tuple[sp.Symbol, ...]:
+        symbols = events.free_symbols(self.event) | self.chance.free_symbols | self.region.free_symbols
+        return tuple(sorted(filter(is_parameter, symbols), key=str))
+
+    @property
+    def conditions(self) -> tuple[Any, ...]:
+        return self.region.conditions
+
+    def subs(self, values: Mapping[Any, object] | None = None, /, **named: object) -> Self:
+        """Put numbers, formulas or classes in place of parameters. The conditions are checked again."""
+        if not isinstance(values, Mapping | None):
+            raise InputError("give subs its values by name, as in subs(H=729), or as a dict")
+        if self.given:
+            raise StepError(
+                "this fact holds on a good event with fixed parameters; conclude first, then subs"
+            )
+        given = {as_symbol(name): value for name, value in {**(values or {}), **named}.items()}
+        for symbol in given.keys() - set(self.parameters):
+            raise unknown_name("parameter", symbol.name, map(str, self.parameters))
+        mapping, region, setting = {}, Region(), Setting()
+        for symbol, value in given.items():
+            if isinstance(value, ClassLike):
+                region &= value.region
+                value, described = self._figure(symbol, value)
+                setting &= described
+            mapping[symbol] = as_parameter(value, symbol.name)
+        return self._substituted(mapping, region, setting)
+
+    def _figure(self, symbol: sp.Symbol, named_class: ClassLike) -> tuple[sp.Expr, Setting]:
+        """The size or VC dimension of the class, whichever the setting says that ``symbol`` is."""
+        for clause in self.setting.clauses:
+            if clause.kind in _FIGURES and clause.values[-1] == symbol:
+                figure, exact_only = _FIGURES[clause.kind]
+                value = getattr(named_class, figure)
+                if value == sp.oo:
+                    advice = "use a VC bound" if figure == "size" else "no sample size bounds its error"
+                    raise StepError(f"{named_class.name} has infinite {figure.replace('_', ' ')}; {advice}")
+                if exact_only and not named_class.is_exact(figure):
+                    raise StepError(
+                        f"a lower bound needs the exact VC dimension; {named_class.name} has none"
+                    )
+                return value, description_of(named_class, clause.subject)
+        raise InputError(f"{symbol} is not the size or VC dimension of a class here, so it takes a number")
+
+    def _substituted(self, mapping: dict[sp.Symbol, sp.Expr], region: Region, setting: Setting) -> Self:
+        values = ", ".join(f"{text(symbol)} = {text(value)}" for symbol, value in mapping.items())
+        changed = [c for c in self.region.conditions if c.free_symbols & mapping.keys()]
+        kept = tuple(c for c in self.region.conditions if c not in changed)
+        region &= Region(kept, self.region.integers - mapping.keys())
+        whole = [value for symbol, value in mapping.items() if symbol in self.region.integers]
+        region = requiring(region, whole=whole, of=values)
+        for condition in changed:
+            needs = f"{text(condition)} is a condition, so {values}"
+            region = requiring(region, [substituted(condition, mapping)], of=needs)
+        region = where_defined(region, mapping.values(), of=values)
+        event = substituted(self.event, mapping)
+        if self.kind == "fact" and isinstance(event, Holds) and not event.relation.free_symbols:
+            if holds(event.relation.negated(), Region()):
+                raise ConditionError(f"{values} cannot occur: it would give {text(event.relation)}")
+        step = Step("subs", (self,), subject=mapping)
+        chance, setting = substituted(self.chance, mapping), self.setting.substituted(mapping) & setting
+        return derive(self._plain_kind(), event, chance, step, region, setting)
+
+    def named(self, name: str, source: str = "", gloss: str | Prose | None = None) -> Self:
+        """The same statement as a titled theorem; ``gloss`` is a remark that follows the formula."""
+        if not (isinstance(name, str) and isinstance(source, str) and isinstance(gloss, str | Prose | None)):
+            raise InputError("the name, source and gloss of a theorem are text")
+        step = Step("title", (self,), subject=Title(name, source, prose("{}", gloss) if gloss else None))
+        return derive(
+            self._plain_kind(), self.event, self.chance, step, self.region, self.setting, self.given
+        )
+
+    def _plain_kind(self) -> type[Any]:
+        return type(self)
+
+    @property
+    def heading(self) -> str:
+        return self.title.name if self.title else ""
+
+    def blocks(self, detail: Detail) -> tuple[Block, ...]:
+        return self.blocks_after(set(), detail)
+
+    def blocks_after(self, shown: set[object], detail: Detail) -> tuple[Block, ...]:
+        return narration.theorem_and_proof(self, detail, shown)
+
+    def summary(self) -> tuple[Block, ...]:
+        return narration.theorem_alone(self)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} ({self.label}): {text(narration.claim(self))}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Premises first and flat, or a long derivation would overflow the stack while it is pickled.
+        from symbound.proof.pickling import flattened, restored
+
+        return restored, (flattened(self),)
+
+
+_FIGURES = {"size": ("size", False), "vc": ("vc_dimension", False), "shatters": ("vc_dimension", True)}

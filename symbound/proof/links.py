@@ -1,0 +1,118 @@
+"""Checking one line of a proof from the facts that it cites, and saying why when it does not follow."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import sympy as sp
+
+from symbound.errors import InputError, StepError
+from symbound.inequalities import Verdict, holds
+from symbound.narration import event_math
+from symbound.parsing import as_relations
+from symbound.proof.logic import implies
+from symbound.relations import Region, Relation
+from symbound.render import text
+from symbound.statements import events
+from symbound.statements.events import Event, Holds
+from symbound.statements.prose import Prose, listed, prose
+from symbound.statements.quantities import quantities
+from symbound.statements.setting import Setting
+from symbound.statements.steps import Link, Statement
+from symbound.symbols import err
+
+
+@dataclass(frozen=True)
+class Grounds:
+    """What ``by=`` offers: facts, used as they stand, and proved verdicts, used at any arguments."""
+
+    facts: tuple[Statement, ...] = ()
+    lemmas: tuple[Verdict, ...] = ()
+
+    @property
+    def given(self) -> tuple[Statement, ...]:
+        """The guarantees on whose events the facts depend."""
+        given = (good for fact in self.facts for good in ([fact] if fact.kind == "guarantee" else fact.given))
+        return tuple(dict.fromkeys(given))
+
+
+def as_grounds(by: object) -> Grounds:
+    items = [] if by is None else list(by) if isinstance(by, list | tuple) else [by]
+    for item in items:
+        if isinstance(item, Verdict):
+            if item.status != "proved":
+                raise StepError(f"the lemma {text(item.claim)} is {item.status}, so no step can rest on it")
+        elif not isinstance(item, Statement):
+            raise InputError(f"by= takes facts and proved verdicts, not {item!r}; words go in reason=")
+        elif item.kind == "bound":
+            raise StepError(
+                "a bound says that an event is rare, which is no fact to cite; use its .complement()"
+            )
+    facts = tuple(item for item in items if isinstance(item, Statement))
+    return Grounds(facts, tuple(item for item in items if isinstance(item, Verdict)))
+
+
+def sure_grounds(by: object) -> Grounds:
+    grounds = as_grounds(by)
+    if grounds.given:
+        raise StepError(
+            "this step cites a fact that holds only on a good event; finish with good.conclude(...), which"
+            " pays for the chance that the event fails"
+        )
+    return grounds
+
+
+def as_reason(reason: object) -> Prose | None:
+    if reason is None or isinstance(reason, Prose):
+        return reason
+    return prose("{}", reason if isinstance(reason, str) else listed(list(as_relations(reason))))
+
+
+def checked_link(
+    claim: Relation, grounds: Grounds, region: Region, setting: Setting, *, reason: object, failure: str
+) -> Link:
+    """The link for ``claim``; else a StepError that opens with ``failure``."""
+    premises = [fact.event for fact in grounds.facts]
+    verdict = implies(premises, Holds(claim), region, setting, grounds.lemmas)
+    if verdict is not None and verdict.status != "proved":
+        raise refusal(f"{failure}: {text(claim)}", verdict, premises, _advice(claim, premises, region))
+    lemmas = listed([lemma.claim for lemma in grounds.lemmas]) if grounds.lemmas else None
+    explanation = None if verdict is None else verdict.explanation
+    return Link(claim.op, claim.rhs, grounds.facts, as_reason(reason) or lemmas, explanation)
+
+
+def refusal(subject: str, verdict: Verdict, premises: Iterable[Event] = (), advice: str = "") -> StepError:
+    point = verdict.counterexample or verdict.witness
+    cited = "; ".join(text(event_math(premise)) for premise in premises)
+    if verdict.status == "refuted":
+        outcome = f"is false. {verdict.reason}"
+    elif point:
+        values = ", ".join(f"{name} = {text(value)}" for name, value in point.items())
+        outcome = f"does not follow{f' from {cited}' if cited else ''}. It fails at {values}"
+    else:
+        outcome = f"could not be proved. {verdict.reason}"
+        advice = advice or "Add a condition with where=, cite a lemma with by=, or take smaller steps."
+    return StepError(f"{subject} {outcome.rstrip('.')}. {advice}".rstrip(), point or None)
+
+
+def _advice(claim: Relation, premises: list[Event], region: Region) -> str:
+    needed = quantities([claim.slack])
+    known = [relation for premise in premises for relation in events.relations(premise)]
+    if needed and not known:
+        return (
+            f"The link cites no fact, and nothing else is known of {text(listed(needed))}: cite one with by=."
+        )
+    spoken_of = quantities(side for relation in known for side in (relation.lhs, relation.rhs))
+    if unmentioned := [quantity for quantity in needed if quantity not in spoken_of]:
+        return f"What it cites says nothing of {text(listed(unmentioned))}."
+    two_sided = [
+        Relation(sp.Abs(fact.lhs), fact.op, fact.rhs)
+        for fact in known
+        if fact.op in ("<=", "<") and fact.lhs.is_Add and fact.lhs.has(err)
+    ]
+    if two_sided and holds(claim, region.with_conditions(two_sided)):
+        return (
+            "The fact bounds the deviation on one side only, and this link needs the other: use side='both'."
+        )
+    return ""

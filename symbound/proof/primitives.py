@@ -1,0 +1,82 @@
+"""What every primitive shares: a fixed hypothesis, a side, and a statement with no premise."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Literal, get_args
+
+import sympy as sp
+
+from symbound.errors import InputError, StepError, unknown_name
+from symbound.proof.conditions import ranges_by_name, requiring, where_defined
+from symbound.proof.inputs import FIXED, as_parameter
+from symbound.proof.kernel import R, derive
+from symbound.relations import Region, Relation
+from symbound.render import text
+from symbound.statements import events
+from symbound.statements.events import Event, Holds
+from symbound.statements.prose import Prose
+from symbound.statements.setting import Setting
+from symbound.statements.steps import Citation, Step
+from symbound.statements.variables import Hypothesis
+from symbound.symbols import D, S, err
+
+Side = Literal["both", "upper", "lower"]
+
+
+def primitive(
+    kind: type[R],
+    event: Event | Relation,
+    chance: sp.Expr = sp.S.Zero,
+    *,
+    setting: Setting,
+    why: Prose,
+    citation: Citation | None,
+    needs: Iterable[Relation] = (),
+    whole: Iterable[sp.Expr] = (),
+    inputs: Iterable[sp.Expr] = (),
+) -> R:
+    """A statement that holds where ``inputs`` are defined, ``needs`` are met and ``whole`` are integers."""
+    event, of = Holds(event) if isinstance(event, Relation) else event, str(citation or "this rule")
+    symbols = events.free_symbols(event) | chance.free_symbols
+    region: Region = ranges_by_name(symbols | getattr(setting.sample_size, "free_symbols", set()))
+    region = requiring(where_defined(region, inputs, of=of), needs, whole, of=of)
+    return derive(kind, event, chance, Step("result", words=why, citation=citation), region, setting)
+
+
+def fixed(hypothesis: object, rule: object) -> Hypothesis:
+    """The hypothesis, provided that it was chosen without looking at the sample."""
+    if hypothesis is None:
+        return FIXED
+    if not isinstance(hypothesis, Hypothesis):
+        raise InputError(f"{rule} is about a hypothesis, from hypothesis() or best_in(), not {hypothesis!r}")
+    if hypothesis.depends_on_sample:
+        raise StepError(
+            f"{rule} needs a hypothesis fixed before the sample is drawn, but {text(hypothesis)} depends on the"
+            " sample: it was chosen for doing well on these very examples, so its losses are not independent"
+            " draws with its true error as their mean. Bound a fixed h, take the union over the class, and"
+            " use .complement().at(...)"
+        )
+    return hypothesis
+
+
+def checked_side(side: object, *, both: bool = True) -> Side:
+    sides = get_args(Side)[0 if both else 1 :]
+    if side not in sides:
+        raise unknown_name("side", side, sides)
+    return side  # type: ignore[return-value]
+
+
+def deviation(gap: sp.Expr, side: Side) -> sp.Expr:
+    """How far the true error is above the training error ("upper"), below it, or from it."""
+    return gap if side == "upper" else -gap if side == "lower" else sp.Abs(-gap, evaluate=False)
+
+
+def gap_of(hypothesis: sp.Expr) -> sp.Expr:
+    return err(hypothesis, D) - err(hypothesis, S)
+
+
+def as_interval(interval: object) -> tuple[sp.Expr, sp.Expr]:
+    if not (isinstance(interval, tuple | list) and len(interval) == 2):
+        raise InputError(f"an interval is a pair (a, b), not {interval!r}")
+    return as_parameter(interval[0], "a"), as_parameter(interval[1], "b")

@@ -1,0 +1,141 @@
+"""Events as formulas: relations between opaque quantities, joined by and, or and quantifiers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, TypeAlias
+
+import sympy as sp
+
+from symbound import exact
+from symbound.errors import StepError
+from symbound.relations import Relation
+from symbound.statements.prose import Prose, Template
+from symbound.statements.variables import Domain, Variable
+
+
+class _Connectives:
+    def __and__(self: Event, other: Event) -> Event:  # type: ignore[misc]
+        return all_of(self, other)
+
+    def __or__(self: Event, other: Event) -> Event:  # type: ignore[misc]
+        return any_of(self, other)
+
+    def __invert__(self: Event) -> Event:  # type: ignore[misc]
+        return negation(self)
+
+
+@dataclass(frozen=True)
+class Holds(_Connectives):
+    relation: Relation
+
+
+@dataclass(frozen=True)
+class Junction(_Connectives):
+    """All of the parts if ``every``, else at least one."""
+
+    every: bool
+    parts: tuple[Event, ...]
+
+
+@dataclass(frozen=True)
+class Quantified(_Connectives):
+    """The body for every value of the variables in the domain if ``every``, else for some value."""
+
+    every: bool
+    variables: tuple[Variable, ...]
+    domain: Domain
+    body: Event
+
+    def at(self, values: tuple[sp.Expr, ...]) -> Event:
+        return substituted(self.body, dict(zip(self.variables, values, strict=True)))
+
+
+@dataclass(frozen=True)
+class Worded(_Connectives):
+    """An event with the library's words for it and for its negation, and a sentence that defines the
+    words. It means ``body``, and no more."""
+
+    body: Event
+    holds: Prose
+    fails: Prose
+    definition: Prose | None = None
+
+
+Event: TypeAlias = Holds | Junction | Quantified | Worded
+
+
+def _joined(every: bool, events: tuple[Event, ...]) -> Event:
+    parts = tuple(
+        part
+        for event in events
+        for part in (event.parts if isinstance(event, Junction) and event.every == every else (event,))
+    )
+    return parts[0] if len(parts) == 1 else Junction(every, parts)
+
+
+def all_of(*events: Event) -> Event:
+    return _joined(True, events)
+
+
+def any_of(*events: Event) -> Event:
+    return _joined(False, events)
+
+
+def negation(event: Event) -> Event:
+    match event:
+        case Holds(relation):
+            return Holds(relation.negated())
+        case Junction(every, parts):
+            return Junction(not every, tuple(map(negation, parts)))
+        case Quantified():
+            return replace(event, every=not event.every, body=negation(event.body))
+        case Worded(body, holds, fails, definition):
+            return Worded(negation(body), fails, holds, definition)
+
+
+def subevents(event: Event) -> Iterator[Event]:
+    yield event
+    if not isinstance(event, Holds):
+        for part in event.parts if isinstance(event, Junction) else (event.body,):
+            yield from subevents(part)
+
+
+def relations(event: Event) -> list[Relation]:
+    return [part.relation for part in subevents(event) if isinstance(part, Holds)]
+
+
+def terms(event: Event) -> list[sp.Expr]:
+    return [side for relation in relations(event) for side in (relation.lhs, relation.rhs)]
+
+
+def free_symbols(event: Event) -> set[sp.Symbol]:
+    match event:
+        case Holds(relation):
+            return relation.free_symbols
+        case Junction(_, parts):
+            return set().union(*map(free_symbols, parts))
+        case Quantified(_, variables, _, body):
+            return free_symbols(body) - set(variables)
+        case Worded(body):
+            return free_symbols(body)
+
+
+def substituted(item: Any, mapping: Mapping[sp.Expr, sp.Expr]) -> Any:
+    """An event, formula or piece of prose with the mapping applied to its free symbols."""
+    match item:
+        case sp.Basic():
+            return exact.substitute(item, mapping)
+        case Relation():
+            return item.map(lambda side: exact.substitute(side, mapping))
+        case Quantified(_, variables, _, body):
+            inner = {old: new for old, new in mapping.items() if old not in variables}
+            if any(new.has(*variables) and old in free_symbols(body) for old, new in inner.items()):
+                raise StepError(f"the name {variables[0]} is already bound inside this event; choose another")
+            return replace(item, body=substituted(body, inner))
+        case tuple():
+            return tuple(substituted(part, mapping) for part in item)
+        case Holds() | Junction() | Worded() | Prose() | Template():
+            return type(item)(*(substituted(field, mapping) for field in vars(item).values()))
+    return item

@@ -1,0 +1,137 @@
+"""What a statement supposes about the sample, the loss and the class."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import sympy as sp
+
+from symbound.statements.events import Event, substituted
+from symbound.statements.prose import Math, Prose, Template, prose
+from symbound.statements.quantities import hypotheses
+from symbound.statements.variables import Domain
+from symbound.symbols import D, S, m
+
+# In the order that a theorem states them.
+KINDS = (
+    "distribution",
+    "sample",
+    "ghost",
+    "loss",
+    "zero-one",
+    "class",
+    "size",
+    "vc",
+    "shatters",
+    "weights",
+    "learner",
+    "other",
+)
+# Two different clauses of these kinds about one subject cannot both be meant.
+_EXCLUSIVE = ("distribution", "sample", "ghost", "class", "weights")
+
+
+@dataclass(frozen=True)
+class Clause:
+    """One supposition: the sentence ``pattern`` with ``values`` in its gaps."""
+
+    kind: str
+    pattern: str
+    values: tuple[Math | Prose | str, ...] = ()
+    subject: Domain | sp.Symbol | None = None
+
+    @property
+    def words(self) -> Prose:
+        return prose(self.pattern, *self.values)
+
+
+@dataclass(frozen=True)
+class Setting:
+    """Clauses, and ``premises``: events about the distribution, such as a bound on a true variance."""
+
+    clauses: tuple[Clause, ...] = ()
+    premises: tuple[Event, ...] = ()
+
+    def __and__(self, other: Setting) -> Setting:
+        clauses, premises = self.clauses + other.clauses, self.premises + other.premises
+        return Setting(tuple(dict.fromkeys(clauses)), tuple(dict.fromkeys(premises)))
+
+    def find(self, kind: str) -> list[Clause]:
+        return [clause for clause in self.clauses if clause.kind == kind]
+
+    def clash(self) -> tuple[Clause, Clause] | None:
+        seen: dict[object, Clause] = {}
+        for clause in self.clauses:
+            if clause.kind in _EXCLUSIVE:
+                first = seen.setdefault((clause.kind, clause.subject), clause)
+                if first != clause:
+                    return first, clause
+        return None
+
+    @property
+    def loss(self) -> tuple[sp.Expr, ...] | None:
+        return next((clause.values for clause in self.find("loss")), None)
+
+    @property
+    def sample_size(self) -> sp.Expr | None:
+        return next((clause.values[1] for clause in self.find("sample")), None)
+
+    def substituted(self, mapping: Mapping[sp.Expr, sp.Expr]) -> Setting:
+        clauses = (
+            replace(
+                clause,
+                values=substituted(clause.values, mapping),
+                subject=substituted(clause.subject, mapping),
+            )
+            for clause in self.clauses
+        )
+        return Setting(tuple(dict.fromkeys(clauses)), substituted(self.premises, mapping))
+
+
+def supposing(
+    kind: str, pattern: str, *values: Math | Prose | str, subject: Domain | sp.Symbol | None = None
+) -> Setting:
+    return Setting((Clause(kind, pattern, values, subject),))
+
+
+def class_name(domain: Domain) -> Math:
+    name = hypotheses(domain.label)
+    return Template("{#1}_{#2}", "#1[#2]", (name, domain.identity)) if domain.identity else name
+
+
+def span(low: sp.Expr, high: sp.Expr) -> Template:
+    return Template("[#1, #2]", "[#1, #2]", (low, high))
+
+
+def independent_sample() -> Setting:
+    pattern = "Let {} be a sample of {} examples drawn independently from {}."
+    return supposing("sample", pattern, S, m, D, subject=S)
+
+
+def bounded_loss(low: sp.Expr = sp.S.Zero, high: sp.Expr = sp.S.One) -> Setting:
+    return supposing("loss", "Let the loss lie between {} and {}.", low, high)
+
+
+def zero_one_loss() -> Setting:
+    return bounded_loss() & supposing(
+        "zero-one", "Let the loss be 1 for a wrong label and 0 for a right one."
+    )
+
+
+def finite_class(domain: Domain, size: sp.Expr) -> Setting:
+    return supposing(
+        "size", "Let {} be a class of at most {} hypotheses.", class_name(domain), size, subject=domain
+    )
+
+
+def vc_class(domain: Domain, dimension: sp.Expr) -> Setting:
+    return supposing(
+        "vc", "Let {} have VC dimension at most {}.", class_name(domain), dimension, subject=domain
+    )
+
+
+def shattering_class(domain: Domain, dimension: sp.Expr) -> Setting:
+    return supposing(
+        "shatters", "Let {} have VC dimension at least {}.", class_name(domain), dimension, subject=domain
+    )
