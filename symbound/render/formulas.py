@@ -1,0 +1,223 @@
+"""The one layout of formulas, which every dialect shares."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import sympy as sp
+from sympy.core.function import AppliedUndef
+
+from symbound.errors import InputError
+from symbound.exact import Huge
+from symbound.relations import Relation
+from symbound.render import shapes
+from symbound.render.dialects import Ascii, Level, Piece, fill
+from symbound.render.names import Spelling
+from symbound.render.notation import Naming, is_class
+from symbound.render.numerals import Filled, Numeral, as_decimal, as_power, digits_of
+from symbound.statements.prose import Math, Prose, Template
+
+# The heaviest quotient that is written with a slash, and the heaviest exponent that is raised on e.
+_LIGHT = 9
+_CONSTANTS = {sp.E: "e", sp.pi: "pi", sp.oo: "oo"}
+
+
+@dataclass(frozen=True)
+class Label(Template):
+    """A symbol as the thing that it names, so that H is the class and not its size."""
+
+
+def label(symbol: sp.Expr) -> Math:
+    return Label("#1", "#1", (symbol,))
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Writes formulas. ``flat`` asks for a slash in light quotients, as in an exponent or a line of prose."""
+
+    dialect: Ascii
+    naming: Naming
+    values: dict[sp.Expr, Math] = field(default_factory=dict)
+    decimals: bool = False
+
+    def write(self, math: Math | Prose | str, flat: bool = False) -> str:
+        try:
+            return self.piece(math, flat).text
+        except RecursionError:
+            raise InputError("the formula is nested too deeply to print; name some of its parts") from None
+
+    def piece(self, math: Math | Prose | str, flat: bool = False) -> Piece:
+        if isinstance(math, sp.Expr):
+            return self._expression(math, flat)
+        if isinstance(math, Relation | sp.Rel):
+            op = math.op if isinstance(math, Relation) else math.rel_op
+            sides = [self.piece(math.lhs, flat), self.piece(math.rhs, flat)]
+            return _joined(sides, f" {self.dialect.sign(op)} ", Level.SUM)
+        if isinstance(math, Template):
+            return self._template(math, flat)
+        if isinstance(math, Prose):
+            return _joined([self.piece(part, flat=True) for part in math.parts], "", Level.SUM)
+        if isinstance(math, str):
+            return Piece(self.dialect.words(math))
+        from symbound.parsing import as_expression
+
+        return self.piece(as_expression(math), flat)
+
+    def _template(self, template: Template, flat: bool) -> Piece:
+        if isinstance(template, Filled):
+            return replace(self, values=self.values | dict(template.values)).piece(template.args[0], flat)
+        if isinstance(template, Numeral):
+            return self._digits(template.text)
+        if isinstance(template, Label):
+            return self._label(template.args[0])
+        arguments = [self.piece(argument, flat) for argument in template.args]
+        pattern = self.dialect.choose(Spelling(template.latex, template.text))
+        tall = any(piece.tall for piece in arguments) or r"\frac" in pattern
+        level = Level.ATOM if re.fullmatch(r"[\w.]+", template.text) else Level.SUM
+        return Piece(fill(pattern, [piece.text for piece in arguments]), level, tall)
+
+    def _expression(self, expr: sp.Expr, flat: bool) -> Piece:
+        if self.values and expr in self.values:
+            return replace(self, values={}, decimals=True).piece(self.values[expr], flat)
+        if expr.is_Symbol:
+            name = self._label(expr).text
+            return Piece(self.dialect.size(name) if is_class(expr.name) else name)
+        if isinstance(expr, Huge):
+            return self.piece(expr.formula, flat)
+        if isinstance(expr, sp.UnevaluatedExpr):
+            return self.piece(expr.args[0], flat)
+        if expr.is_Add:
+            return self._sum(expr, flat)
+        if expr.is_Mul or (shapes.is_reciprocal(expr) and not _is_scientific(expr)):
+            return self._product(shapes.product(expr), flat and shapes.weight(expr) <= _LIGHT)
+        if expr.is_Pow:
+            return self._power(expr.base, expr.exp, flat)
+        if expr.is_Function:
+            return self._function(expr, flat)
+        if expr in _CONSTANTS:
+            return Piece(self.dialect.sign(_CONSTANTS[expr]))
+        if shapes.is_negated(expr):
+            return self._negated(self.piece(-expr, flat))
+        if expr.is_Rational:
+            return self._rational(expr, flat)
+        if expr.is_Float:
+            return self._digits(sp.sstr(expr, full_prec=False))
+        return Piece(
+            self.dialect.choose(Spelling(sp.latex(expr), str(expr))), Level.SUM if expr.args else Level.ATOM
+        )
+
+    def _label(self, expr: Math | Prose | str) -> Piece:
+        if isinstance(expr, sp.Symbol):
+            return Piece(self.naming.symbol(expr.name, self.dialect))
+        return self.piece(expr, flat=True)
+
+    def _at_least(self, level: Level, piece: Piece) -> Piece:
+        return piece if piece.level >= level else self.dialect.brackets(piece)
+
+    def _negated(self, piece: Piece) -> Piece:
+        return Piece("-" + self._at_least(Level.QUOTIENT, piece).text, Level.SUM, piece.tall)
+
+    def _sum(self, expr: sp.Add, flat: bool) -> Piece:
+        terms = shapes.terms(expr)
+        pieces = [self.piece(term, flat) for term in terms]
+        parts = [pieces[0].text]
+        for term, piece in zip(terms[1:], pieces[1:], strict=True):
+            if shapes.is_negated(term):
+                parts.append(f"- {piece.text[1:]}")
+            else:
+                parts.append(f"+ {self._at_least(Level.QUOTIENT, piece).text}")
+        return Piece(" ".join(parts), Level.SUM, any(piece.tall for piece in pieces))
+
+    def _product(self, product: shapes.Product, flat: bool) -> Piece:
+        nested = flat or bool(product.below)
+        above = [self.piece(factor, nested) for factor in product.above]
+        below = [self.piece(factor, nested) for factor in product.below]
+        whole = self._quotient(above, below, flat) if below else self._factors(above)
+        return self._negated(whole) if product.negative else whole
+
+    def _factors(self, factors: Sequence[Piece]) -> Piece:
+        if len(factors) <= 1:
+            return factors[0] if factors else Piece("1")
+        *leading, last = (self._at_least(Level.PRODUCT, factor) for factor in factors)
+        leading = [factor.followed() for factor in leading]
+        pairs = zip(leading, [*leading[1:], last], strict=True)
+        start = "".join(left.text + self.dialect.times(left, right) for left, right in pairs)
+        tall = any(factor.tall for factor in factors)
+        return Piece(start + last.text, Level.PRODUCT, tall, last.closed and start + last.closed)
+
+    def _quotient(self, above: list[Piece], below: list[Piece], flat: bool) -> Piece:
+        bottom = self._factors(below)
+        if not self.dialect.stacks or (flat and not any(piece.tall for piece in (*above, bottom))):
+            top = self._at_least(Level.PRODUCT, self._factors(above)).followed()
+            return Piece(f"{top.text}/{self._at_least(Level.FACTOR, bottom).text}", Level.QUOTIENT)
+        # Tall factors stand beside a light fraction, not on top of it.
+        split = next((index for index, piece in enumerate(above) if piece.tall), len(above))
+        split = len(above) if bottom.tall or bottom.level == Level.SUM else split
+        fraction = Piece(
+            rf"\frac{{{self._factors(above[:split]).text}}}{{{bottom.text}}}", Level.FACTOR, True
+        )
+        return self._factors([fraction, *above[split:]])
+
+    def _power(self, base: sp.Expr, exponent: sp.Expr, flat: bool) -> Piece:
+        if exponent is sp.S.Half:
+            return self.dialect.root(self.piece(base, flat and shapes.weight(base) <= 4))
+        return self._raised(self.piece(base, flat), self.piece(exponent, flat=True))
+
+    def _raised(self, base: Piece, exponent: Piece) -> Piece:
+        return Piece(self.dialect.power(self._at_least(Level.ATOM, base), exponent), Level.FACTOR, base.tall)
+
+    def _function(self, expr: sp.Expr, flat: bool) -> Piece:
+        name, dialect = type(expr).__name__, self.dialect
+        if isinstance(expr, AppliedUndef):
+            return self.naming.applied(expr, [self._label(arg) for arg in expr.args], dialect)
+        if isinstance(expr, sp.exp):
+            exponent = expr.args[0]
+            if dialect.typographic and shapes.weight(exponent) <= _LIGHT and not exponent.atoms(sp.Function):
+                return self._raised(Piece("e"), self.piece(exponent, flat=True))
+            return dialect.function("exp", [self.piece(exponent, flat)])._replace(level=Level.FACTOR)
+        if isinstance(expr, sp.log):
+            argument, *base = (self.piece(arg, flat=True) for arg in expr.args)
+            return dialect.logarithm(self.naming.logarithm(dialect), base[0] if base else None, argument)
+        fenced = name in ("floor", "ceiling", "Abs", "LambertW")
+        arguments = [self.piece(arg, flat or not fenced) for arg in expr.args]
+        if self.naming.renames(name):
+            return self.naming.applied(expr, arguments, dialect)
+        return dialect.function("Gamma" if name == "gamma" and dialect.typographic else name, arguments)
+
+    def _rational(self, number: sp.Rational, flat: bool) -> Piece:
+        if number.q == 1:
+            return self._whole(number.p)
+        usual = self.decimals or (self.dialect.typographic and number.q % 5 == 0 and number.q > 5)
+        if usual and (digits := as_decimal(number)):
+            return self._digits(digits)
+        return self._quotient([self._whole(number.p)], [self._whole(number.q)], flat)
+
+    def _whole(self, whole: int) -> Piece:
+        if power := as_power(whole):
+            return self._scaled(*map(digits_of, power))
+        return Piece(digits_of(whole))
+
+    def _digits(self, digits: str) -> Piece:
+        if digits.startswith("-"):
+            return self._negated(self._digits(digits[1:]))
+        mantissa, _, exponent = digits.lower().partition("e")
+        return (
+            self._scaled(mantissa, "10", re.sub(r"^\+?(-?)0*(?=\d)", r"\1", exponent))
+            if exponent
+            else Piece(digits)
+        )
+
+    def _scaled(self, cofactor: str, base: str, exponent: str) -> Piece:
+        power = self._raised(Piece(base), Piece(exponent, Level.SUM if exponent[0] == "-" else Level.ATOM))
+        return power if cofactor == "1" else self._factors([Piece(cofactor), power])
+
+
+def _is_scientific(power: sp.Pow) -> bool:
+    """10^-1000 is written so, and not as 1/10^1000."""
+    return bool(power.base.is_Integer and power.exp.is_Integer and power.exp.p < -1)
+
+
+def _joined(pieces: Sequence[Piece], separator: str, level: Level) -> Piece:
+    return Piece(separator.join(piece.text for piece in pieces), level, any(piece.tall for piece in pieces))

@@ -1,0 +1,164 @@
+"""Documents as Markdown, with formulas that both GitHub and Jupyter display."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from symbound.render.dialects import Latex
+from symbound.render.formulas import Layout
+from symbound.render.notation import Naming
+from symbound.statements.prose import (
+    Block,
+    Display,
+    Environment,
+    Figure,
+    Items,
+    Paragraph,
+    Prose,
+    Row,
+    Section,
+    Table,
+)
+
+# Markdown may read a formula before the math renderer does, so these marks are spelt with letters.
+_BY_NAME = {
+    r"\{": r"\lbrace ",
+    r"\}": r"\rbrace ",
+    r"\|": r"\Vert ",
+    r"\,": r"\thinspace ",
+    r"\;": r"\ ",
+    r"\!": "",
+}
+_BY_NAME |= {
+    "*": r"\ast ",
+    "<": r"\lt ",
+    ">": r"\gt ",
+    r"\operatorname*": r"\mathrm",
+    r"\operatorname": r"\mathrm",
+}
+_MARK = re.compile(r"\\operatorname\*?|\\.|[*<>]")
+# Web renderers differ on escapes inside \text, so its special characters give way to their wide twins.
+_WIDE_TWINS = {ord(character): ord(character) + 0xFEE0 for character in "\\{}$%&#_^~*<>|`[]"}
+
+
+class _WebLatex(Latex):
+    def words(self, words: str) -> str:
+        return rf"\text{{{_one_line(words).translate(_WIDE_TWINS)}}}"
+
+
+def _one_line(words: str) -> str:
+    return re.sub(r"[\s\x00-\x1f]+", " ", words)
+
+
+def _escaped(words: str) -> str:
+    """A dollar sign gets a span of its own, since math renderers run after backslashes are gone."""
+    return re.sub(r"[\\`*_\[\]<>|#~&]", r"\\\g<0>", _one_line(words)).replace("$", r"<span>\$</span>")
+
+
+def _guarded(line: str) -> str:
+    """Words that would otherwise start a list or a rule."""
+    return re.sub(r"^(\d+(?=[.)](?: |$))|(?=[-+=]))", r"\1\\", line.strip())
+
+
+class MarkdownWriter:
+    def __init__(self, naming: Naming) -> None:
+        self._dialect = _WebLatex()
+        self._layout = Layout(self._dialect, naming)
+
+    def document(self, whole: Section) -> str:
+        return self._block(whole, depth=1 if whole.title.parts else 2) + "\n"
+
+    def _prose(self, prose: Prose, in_table: bool = False) -> str:
+        written = ""
+        for part in prose.parts:
+            if isinstance(part, str):
+                written += _escaped(part)
+                continue
+            formula = _portable(self._layout.write(part, flat=True))
+            formula = (formula.replace("|", r"\vert ") if in_table else formula).strip()
+            # Two formulas that touch are one; "$$" would open a display.
+            written = f"{written[:-1]} {formula}$" if written.endswith("$") else f"{written}${formula}$"
+        return written
+
+    def _blocks(self, blocks: Sequence[Block], depth: int) -> str:
+        return _spaced(*(self._block(block, depth) for block in blocks))
+
+    def _block(self, block: Block, depth: int) -> str:
+        match block:
+            case Paragraph():
+                return self._paragraph(block, f"**{_escaped(block.lead.strip())}**" * bool(block.lead))
+            case Section():
+                title = self._prose(block.title)
+                heading = f"{'#' * min(depth, 6)} {title}" * bool(title)
+                return _spaced(heading, self._blocks(block.blocks, depth + 1))
+            case Environment():
+                return self._environment(block, depth)
+            case Items():
+                return "\n".join(
+                    f"{f'{number}.' if block.numbered else '-'} {_guarded(self._prose(item))}"
+                    for number, item in enumerate(block.items, 1)
+                )
+            case Table():
+                return self._table(block)
+            case Figure():
+                return _spaced(
+                    f"```text\n{block.sketch.strip(chr(10))}\n```", _guarded(self._prose(block.caption))
+                )
+
+    def _environment(self, environment: Environment, depth: int) -> str:
+        name = environment.kind.capitalize()
+        head = f"**{name}** ({self._prose(environment.title)})." if environment.title else f"**{name}.**"
+        first, *rest = environment.blocks or [Paragraph(())]
+        if isinstance(first, Paragraph) and not first.lead:
+            body = _spaced(self._paragraph(first, head), self._blocks(rest, depth))
+        else:
+            body = _spaced(head, self._blocks(environment.blocks, depth))
+        if environment.kind != "proof":
+            return body
+        return body + ("\n\n∎" if body.endswith(("$$", "|", "```")) else " ∎")
+
+    def _paragraph(self, paragraph: Paragraph, words: str) -> str:
+        groups = []
+        for part in paragraph.content:
+            if isinstance(part, Display):
+                groups += [words, self._display(part)]
+                words = ""
+            else:
+                words = f"{words} {self._prose(part).strip()}" if words else _guarded(self._prose(part))
+        return _spaced(*groups, words)
+
+    def _display(self, display: Display) -> str:
+        rows = display.rows
+        if not isinstance(rows, tuple):
+            body = self._layout.write(rows) + display.punctuation
+        else:
+            linked = any(row.link for row in rows)
+            lines = [
+                self._row(row, linked, display.punctuation * (n == len(rows)))
+                for n, row in enumerate(rows, 1)
+            ]
+            body = "\\begin{aligned}\n" + " \\\\\n".join(lines) + "\n\\end{aligned}"
+        return f"$$\n{_portable(body)}\n$$"
+
+    def _row(self, row: Row, linked: bool, punctuation: str) -> str:
+        link = f"{self._dialect.sign(row.link or '')} && " if linked else ""
+        left = "" if row.lhs is None else self._layout.write(row.lhs)
+        reason = f" && {self._layout.write(Prose(('(', *row.reason.parts, ')')))}" if row.reason else ""
+        return f"{link}{left} &{self._dialect.sign(row.op)} {self._layout.write(row.rhs)}{punctuation}{reason}".strip()
+
+    def _table(self, table: Table) -> str:
+        header = table.header or (Prose(),) * len(table.align)
+        rows = [[self._prose(cell, in_table=True) for cell in row] for row in (header, *table.rows)]
+        rows.insert(1, ["---:" if kind == "r" else ":---" for kind in table.align])
+        return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+
+def _portable(formula: str) -> str:
+    formula = _MARK.sub(lambda match: _BY_NAME.get(match[0], match[0]), formula)
+    # An underscore between spaces cannot start emphasis.
+    return re.sub(r"(?<=[^\w\\])_", " _ ", formula)
+
+
+def _spaced(*groups: str) -> str:
+    return "\n\n".join(filter(None, groups))

@@ -1,0 +1,199 @@
+"""The textbook order and grouping of a sum or product, recovered from what SymPy's evaluation left."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from itertools import pairwise
+from math import gcd
+
+import sympy as sp
+from sympy.core.function import AppliedUndef
+
+from symbound.exact import Huge
+from symbound.render.names import spell
+
+# People write n + 1 for a count, but 1 + x for a real.
+_COUNTS = frozenset("dijkmnHKMNT")
+
+
+@dataclass
+class Product:
+    negative: bool
+    above: list[sp.Expr]
+    below: list[sp.Expr]
+
+
+def weight(expr: sp.Basic) -> int:
+    """Roughly how many marks the formula takes on paper."""
+    if expr.is_Rational:
+        return (abs(expr.p) != 1) + (expr.q != 1) + (expr.p.bit_length() + expr.q.bit_length() > 40)
+    return sum(map(weight, expr.args), expr.is_Function + expr.is_Add) if expr.args else 1
+
+
+def is_negated(expr: sp.Expr) -> bool:
+    """Whether the formula is written with a minus sign in front."""
+    return is_negated(expr.args[0]) if expr.is_Mul else bool(expr.is_Number and expr.is_extended_negative)
+
+
+def is_reciprocal(expr: sp.Expr) -> bool:
+    return bool(expr.is_Pow and expr.exp.is_Rational and expr.exp.p < 0)
+
+
+def _as_typed(expr: sp.Expr) -> bool:
+    """Whether a sum or product was built unevaluated, so that its order is the author's."""
+    rest = expr.args[1:] if expr.args[0].is_Number else expr.args
+    return (
+        expr.args[0] is expr.identity
+        or any(arg.is_Number or arg.func is expr.func for arg in rest)
+        or any(arg.is_Pow and arg.base.is_Rational and arg.exp.is_Integer for arg in rest)
+        or any(left.compare(right) >= 0 for left, right in pairwise(rest))
+    )
+
+
+def _alphabetical(expr: sp.Expr) -> list[tuple[bool, bool, str]]:
+    """Latin letters before Greek ones; nu, an error rate, comes before the radius that is added to it."""
+    names = [str(symbol.name) for symbol in expr.free_symbols]
+    return sorted((name != "nu" and spell(name).latex[0] == "\\", name == "delta", name) for name in names)
+
+
+def _is_root(expr: sp.Expr) -> bool:
+    return bool(expr.is_Pow and expr.exp.is_Rational and expr.exp.q == 2 and abs(expr.exp.p) == 1)
+
+
+def _factor_key(factor: sp.Expr) -> tuple[object, ...]:
+    base, exponent = factor.args if factor.is_Pow else (factor, sp.S.One)
+    if base.is_Number or isinstance(base, Huge):
+        place = 0 if exponent.is_Number else 2.5
+    elif _is_root(factor):
+        place = 5
+    elif base.is_Atom:
+        place = 2 if base.is_Symbol else 1
+    elif isinstance(base, sp.exp):
+        place = 8
+    elif base.is_Function:
+        place = 6
+    else:
+        place = 4 if exponent.is_Number else 7
+    return place, _alphabetical(base), weight(factor)
+
+
+def _degree(factors: tuple[sp.Expr, ...]) -> sp.Expr | None:
+    """The degree of a monomial, or None for anything else."""
+    powers = [
+        factor.args if factor.is_Pow else (factor, sp.S.One) for factor in factors if factor.free_symbols
+    ]
+    if all(base.is_Symbol and power.is_Integer and power.p > 0 for base, power in powers):
+        return sum(power for _, power in powers)
+    return None
+
+
+def _term_key(term: sp.Expr, rising: bool) -> tuple[object, ...]:
+    factors = sp.Mul.make_args(term)
+    degree = _degree(factors)
+    if term.is_Number:
+        place = -1 if rising else 7
+    elif any(isinstance(factor, AppliedUndef) for factor in factors):
+        place = 0 if all(isinstance(factor, AppliedUndef) or factor.is_Number for factor in factors) else 4
+    elif any(map(_is_root, factors)):
+        place = 3
+    elif degree is not None:
+        place = 1 if degree else 6
+    else:
+        place = 5 if any(is_reciprocal(factor) and factor.free_symbols for factor in factors) else 2
+    order = (degree or 0) * (1 if rising else -1)
+    return place, order, is_negated(term), term.is_Mul and place == 0, _alphabetical(term), weight(term)
+
+
+def terms(expr: sp.Add) -> list[sp.Expr]:
+    if _as_typed(expr):
+        return list(expr.args)
+    rising = expr.args[0] is sp.S.One and _COUNTS.isdisjoint(symbol.name for symbol in expr.free_symbols)
+    ordered = sorted(expr.args, key=lambda term: _term_key(term, rising))
+    first = next((index for index, term in enumerate(ordered) if not is_negated(term)), 0)
+    return [ordered.pop(first), *ordered]
+
+
+def _flattened(expr: sp.Expr) -> list[sp.Expr]:
+    """The factors of nested products; a negated one that is not in front keeps its brackets."""
+    if not expr.is_Mul:
+        return [expr]
+    first, *rest = expr.args
+    return _flattened(first) + [f for arg in rest for f in ([arg] if is_negated(arg) else _flattened(arg))]
+
+
+def _power(base: sp.Expr, exponent: sp.Expr) -> sp.Expr:
+    return base if exponent == 1 else sp.Pow(base, exponent, evaluate=False)
+
+
+def product(expr: sp.Expr) -> Product:
+    """A product or reciprocal as a sign, a numerator and a denominator."""
+    typed = expr.is_Mul and _as_typed(expr)
+    factors = _flattened(expr)
+    leads = factors[0].is_Number and factors[0] is not sp.S.One
+    coefficient = factors.pop(0) if leads else sp.S.One
+    negative, size = is_negated(coefficient), abs(coefficient)
+    above = [factor for factor in factors if not is_reciprocal(factor)]
+    below = [_power(factor.base, -factor.exp) for factor in factors if is_reciprocal(factor)]
+    if not typed:
+        size = _join_roots(size, above, below) if size.is_Rational else size
+        above.sort(key=_factor_key)
+        below.sort(key=_factor_key)
+    _join_logarithms(above, below)
+    # 0.37x reads better than 37x/100, and m/50 than 0.02m.
+    stays_whole = not size.is_Rational or (size.q % 5 == 0 and size.p > 9 and 10**6 % size.q == 0)
+    top, bottom = (size, sp.S.One) if stays_whole else (sp.Integer(size.p), sp.Integer(size.q))
+    return Product(negative, [top] * (top != 1) + above, [bottom] * (bottom != 1) + below)
+
+
+def _join_logarithms(above: list[sp.Expr], below: list[sp.Expr]) -> None:
+    """Turns ln(x)/ln(2) into log2(x)."""
+    logs = [
+        index for index, factor in enumerate(above) if isinstance(factor, sp.log) and len(factor.args) == 1
+    ]
+    for factor in below:
+        if logs and isinstance(factor, sp.log) and factor.args in ((2,), (10,)):
+            above[logs[-1]] = sp.log(above[logs[-1]].args[0], factor.args[0], evaluate=False)
+            below.remove(factor)
+            return
+
+
+def _join_roots(size: sp.Rational, above: list[sp.Expr], below: list[sp.Expr]) -> sp.Rational:
+    """Puts back under one radical the positive factors that SymPy took out; returns the coefficient left."""
+    roots = [(side, factor) for side in (above, below) for factor in side if _is_root(factor)]
+    whole = [
+        factor for side, factor in roots if side is above and factor.base.is_Integer and factor.base.p > 0
+    ]
+    others = [(side, factor) for side, factor in roots if factor not in whole]
+    if len(roots) < 2 or len(whole) > 1:
+        return size
+    outside, inside = _under_root(size, whole[0].base.p) if whole else (size, sp.S.One)
+    if sum(not _is_positive(factor.base) for _, factor in others) > 1:
+        # √a·√b is not √(ab) when both are negative, so only the number moves.
+        others = [others[-1] if inside < 1 else others[0]]
+    home = above if inside > 1 or any(side is above for side, _ in others) else below
+    parts = [factor.base if side is home else 1 / factor.base for side, factor in others]
+    number, rest = sp.Mul(*parts).as_coeff_Mul()
+    number *= inside if home is above else 1 / inside
+    radicand = rest if number == 1 else sp.Mul(number, *sp.Mul.make_args(rest), evaluate=False)
+    for side, factor in [*others, *((above, factor) for factor in whole)]:
+        side.remove(factor)
+    home.append(_power(radicand, sp.S.Half))
+    return outside
+
+
+def _under_root(size: sp.Rational, radicand: int) -> tuple[sp.Rational, sp.Rational]:
+    """size·√radicand as outside·√inside: 3√2/2 is 3·√(1/2), and 2√2 is √8."""
+    if gcd(size.q, radicand) > 1:
+        return sp.Integer(size.p), sp.Rational(radicand, size.q**2)
+    if size.q == 1 and size.p**2 * radicand <= 32:
+        return sp.S.One, size**2 * radicand
+    return size, sp.Integer(radicand)
+
+
+def _is_positive(expr: sp.Expr) -> bool:
+    """A test on form alone, since SymPy's own may evaluate at length or wrongly."""
+    if isinstance(expr, sp.log):
+        return all(arg.is_Rational and arg.p > arg.q for arg in expr.args)
+    if expr.is_Add or expr.is_Mul or is_reciprocal(expr):
+        return all(map(_is_positive, expr.args[:1] if expr.is_Pow else expr.args))
+    return bool(isinstance(expr, Huge) or (expr.is_Atom and expr.is_positive))
