@@ -1,4 +1,4 @@
-"""Building SymPy expressions without the eager evaluation that hangs on large numbers or errs on close ones."""
+"""Building SymPy expressions without the evaluation that hangs on large numbers or errs on close ones."""
 
 from __future__ import annotations
 
@@ -8,7 +8,6 @@ from fractions import Fraction
 from typing import Any
 
 import sympy as sp
-from sympy.core.function import AppliedUndef
 
 from symbound.errors import InputError
 
@@ -235,6 +234,8 @@ def _gamma(x: sp.Expr) -> sp.Expr:
 
 def _binomial(n: sp.Expr, k: sp.Expr) -> sp.Expr:
     if not (n.is_Integer and k.is_Integer and n.p >= 0):
+        if n.is_number and k.is_number and k not in (0, 1):
+            n, k = (_masked(x) if x.is_Rational and abs(x) > _LARGEST_INNER_POWER else x for x in (n, k))
         return sp.binomial(_tamed(n), _tamed(k), evaluate=k in (0, 1))
     if min(k.p, n.p - k.p) * n.p.bit_length() > _PRINTABLE_BITS:
         return _held(sp.binomial, n, k)
@@ -265,9 +266,10 @@ def _log(x: sp.Expr, base: sp.Expr | None = None) -> sp.Expr:
 
 def _abs(x: sp.Expr) -> sp.Expr:
     """SymPy takes symbols to be complex, so that |e^x| would become e^re(x)."""
-    plain = not x.has(sp.Pow, sp.NumberSymbol, Huge)
-    plain = plain and all(isinstance(call, AppliedUndef) for call in x.atoms(sp.Function))
-    return x if isinstance(x, Huge) else sp.Abs(x, evaluate=plain)
+    coefficient, rest = x.as_coeff_Mul()
+    if not isinstance(rest, Huge | sp.Abs | sp.Number | sp.NumberSymbol):
+        rest = sp.Abs(-rest if rest.could_extract_minus_sign() else rest, evaluate=False)
+    return abs(coefficient) * rest
 
 
 def _extremum(func: type[sp.Expr], args: Iterable[sp.Expr]) -> sp.Expr:
@@ -307,7 +309,7 @@ def _built(func: Any, args: tuple[sp.Expr, ...]) -> sp.Expr:
     if func in (sp.floor, sp.ceiling, sp.sign):
         return func(_tamed(args[0]), evaluate=bool(args[0].is_Rational))
     if func in (sp.sinh, sp.cosh, sp.tanh, sp.erf, sp.LambertW):
-        return func(*map(_tamed, args))
+        return func(*map(_tamed, args), evaluate=not args[0].has(sp.Function))
     return func(*args)
 
 

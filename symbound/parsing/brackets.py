@@ -10,7 +10,7 @@ OPERAND_STARTS = ("NAME", "NUMBER", "OPEN", "FUNCTION", "FRACTION", "RADICAL", "
 
 
 def pair_brackets(source: Source, tokens: list[Token]) -> list[Token]:
-    """The tokens with each bar made an OPEN or a CLOSE. A bar closes as soon as it can, if that pairs them all."""
+    """The tokens with each bar an OPEN or a CLOSE. A bar closes as soon as it can, if that pairs them all."""
     try:
         return _paired(source, tokens, nest=False)
     except ParseError as error:
@@ -29,11 +29,13 @@ def _paired(source: Source, tokens: list[Token], nest: bool) -> list[Token]:
                 continue
             opener = result[stack[-1]] if stack else None
             divergence = bool(stack) and result[stack[-1] - 1].value in ("kl", "KL")
-            token = _facing(token, result[-1:], tokens[at + 1 : at + 2], opener, divergence, nest)
+            token = _facing(token, result[-2:], tokens[at + 1 : at + 2], opener, divergence, nest)
         if token.type == "OPEN":
             stack.append(len(result))
             if len(stack) > MAX_NESTING:
-                raise source.error(f"brackets may be nested {MAX_NESTING} deep", token.start)
+                raise source.error(
+                    f"this is nested too deeply; the limit is {MAX_NESTING} brackets", token.start
+                )
         elif token.type == "CLOSE":
             if not stack:
                 raise source.error("this bracket closes nothing", token.start)
@@ -53,12 +55,15 @@ def _paired(source: Source, tokens: list[Token], nest: bool) -> list[Token]:
 def _facing(
     bar: Token, before: list[Token], after: list[Token], opener: Token | None, divergence: bool, nest: bool
 ) -> Token:
-    follows_operand = bool(before) and before[0].type in OPERAND_ENDS
+    follows_operand = bool(before) and before[-1].type in OPERAND_ENDS
     in_bars = opener is not None and opener.value == "|"
     if divergence and follows_operand and not in_bars and after and after[0].type == "BAR":
         return Token("GIVEN", "", bar.start, after[0].end)
     leads_operand = bool(after) and after[0].type in OPERAND_STARTS and after[0].start == bar.end
-    closes = in_bars and follows_operand and not (nest and leads_operand)
+    follows_star = (
+        bool(before) and before[-1].type == "TIMES" and (before[0].type == "POWER" or not leads_operand)
+    )
+    closes = in_bars and (follows_operand or follows_star) and not (nest and leads_operand)
     return Token("CLOSE" if closes else "OPEN", "|", bar.start, bar.end)
 
 

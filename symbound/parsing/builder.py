@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import sympy as sp
 from lark import Tree
@@ -22,7 +22,17 @@ _INVERSES = {kl: klinv, Bin: BinInv}
 _PARTIAL = (sp.Pow, sp.log, sp.factorial, sp.gamma, sp.binomial, sp.LambertW, Special)
 
 
-class Builder:
+class Reading(NamedTuple):
+    expr: sp.Expr
+    partial: tuple[sp.Expr, ...]
+
+
+def read_tree(source: Source, node: Node) -> Reading:
+    builder = _Builder(source)
+    return Reading(builder.build(node), tuple(dict.fromkeys(builder.partial)))
+
+
+class _Builder:
     """Has a method for each rule of the grammar. ``partial`` gathers the operations that may be undefined."""
 
     def __init__(self, source: Source) -> None:
@@ -126,7 +136,15 @@ class Builder:
         if len(arguments.children) > 1:
             message = "a list cannot stand here; a range is written x in (0, 1]"
             raise self.source.error(message, span(arguments.children[1])[0])
-        (inside,) = self.build(arguments)
+        content: Any = arguments.children[0]
+        inside = self.build(content)
+        if (
+            opener.value == "|"
+            and content.data == "group"
+            and content.children[0].value == "|"
+            and inside != H
+        ):
+            raise self.source.error("a norm cannot be read; write a name in its place", opener.start)
         if opener.value not in _ENCLOSED or (opener.value == "|" and inside == H):
             return inside
         return self._apply(node, _ENCLOSED[opener.value], inside)
@@ -146,19 +164,19 @@ class Builder:
         return self._called(node, head, self.build(arguments))
 
     def _called(self, node: Node, head: Any, arguments: list[sp.Expr]) -> sp.Expr:
-        name, *scripts = head.children
-        (under, base), (raised, exponent) = (
-            script.children if script else (None, None) for script in scripts
-        )
+        name, lowered, raised = head.children
         function = FUNCTIONS[name.value]
-        if under and (name.value != "log" or _is_run_together(base)):
-            raise self.source.error("only log takes a subscript, its base, as in log_2(x)", under.start)
-        if under:
+        if lowered:
+            under, base = lowered.children
+            if name.value != "log" or _is_run_together(base):
+                raise self.source.error("only log takes a subscript, its base, as in log_2(x)", under.start)
             function = Function(sp.log, extra=self.build(base))
-        power = self.build(exponent) if raised else sp.S.One
+        power = self.build(raised.children[1]) if raised else sp.S.One
         if power == -1:
             if function.func not in _INVERSES:
-                raise self.source.error("a power -1 on a function is ambiguous: write 1/f(x)", raised.start)
+                raise self.source.error(
+                    "a power -1 on a function is ambiguous: write 1/f(x)", span(raised)[0]
+                )
             function, power = function._replace(func=_INVERSES[function.func]), sp.S.One
         first, *others = self._counted(name, function, arguments)
         value = self._apply(node, function.func, first + function.shifts[0], *others) + function.shifts[1]

@@ -9,21 +9,21 @@ from typing import Any
 import sympy as sp
 
 from symbound.parsing.ambiguity import leaf_type
-from symbound.parsing.builder import Builder
+from symbound.parsing.builder import Reading, read_tree
 from symbound.parsing.source import Source, Token
 from symbound.parsing.syntax import Node, parse, span
 from symbound.relations import Op, Region, Relation
 
 
 @lru_cache(maxsize=1024)
-def read_expression(source: Source) -> sp.Expr:
+def read_expression(source: Source) -> Reading:
     node: Any = parse(source)
     for _ in ("start", "clause", "chain"):
         tokens = [child for child in node.children if isinstance(child, Token)]
         if tokens:
             raise source.error("expected a single expression, with no relation or list", tokens[0].start)
         (node,) = node.children
-    return Builder(source).build(node)
+    return read_tree(source, node)
 
 
 @lru_cache(maxsize=1024)
@@ -57,7 +57,7 @@ def _refuse_shared_range(source: Source, children: list[Any]) -> None:
     for left, comma, right in zip(children, children[1:], children[2:], strict=False):
         if not (isinstance(comma, Token) and comma.type == "COMMA") or isinstance(right, Token):
             continue
-        low, high = (getattr(clause.children[0], "children", ()) for clause in (left, right))
+        low, high = (getattr(clause.children[0], "children", []) for clause in (left, right))
         if len(low) == len(high) == 3 and low[1].value[0] == high[1].value[0] == "<":
             kinds = [leaf_type(side) for side in (low[0], low[2], high[0], high[2])]
             if kinds == ["NUMBER", "NAME", "NAME", "NUMBER"]:
@@ -83,7 +83,7 @@ def _clause(source: Source, clause: Any, chain: list[Any]) -> Region:
         return Region(relations + _links(source, [low, subject, high], ends))
     domain: Any = next(child for child in clause.children if isinstance(child, Token))
     kind, _, side = domain.value.partition(" ")
-    value = Builder(source).build(subject)
+    value = read_tree(source, subject).expr
     if kind == "whole" and not value.is_Symbol:
         raise source.error("only a name can be declared an integer", span(subject)[0])
     if side:
@@ -98,15 +98,10 @@ def _links(source: Source, sides: list[Node], operators: list[Op]) -> tuple[Rela
         direction = {"<": 1, ">": -1}.get(operators[end][0]) if len(operators) > 1 else None
         if direction and _infinity(sides[end]) == sign * direction:
             sides, operators = (sides[:-1], operators[:-1]) if end else (sides[1:], operators[1:])
-    built = []
-    for side in sides:
-        builder = Builder(source)
-        built.append((builder.build(side), builder.partial))
+    readings = pairwise(read_tree(source, side) for side in sides)
     return tuple(
-        Relation(lhs, operator, rhs, tuple(dict.fromkeys(left_partial + right_partial)))
-        for ((lhs, left_partial), (rhs, right_partial)), operator in zip(
-            pairwise(built), operators, strict=True
-        )
+        Relation(lhs.expr, operator, rhs.expr, tuple(dict.fromkeys(lhs.partial + rhs.partial)))
+        for (lhs, rhs), operator in zip(readings, operators, strict=True)
     )
 
 

@@ -58,7 +58,9 @@ class _Joiner:
     def _name(self, may_raise: bool) -> list[Token]:
         """The name, and then any power that was typed between it and its subscript."""
         start = self.tokens[self.at].start
-        parts, marks, power = self._accented(), [], []
+        parts = self._accented()
+        marks: list[str] = []
+        power: list[Token] = []
         while True:
             token = self.tokens[self.at]
             if token.type == "UNDER":
@@ -88,7 +90,7 @@ class _Joiner:
         return self.source.latex or self.tokens[at].type != "NAME"
 
     def _accented(self) -> list[str]:
-        accents = []
+        accents: list[str] = []
         while self.tokens[self.at].type == "ACCENT":
             accents.insert(0, self.tokens[self.at].value)
             self.at += 1

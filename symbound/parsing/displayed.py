@@ -7,8 +7,6 @@ from collections.abc import Iterable
 from contextlib import suppress
 from itertools import pairwise
 
-from sympy.core.function import AppliedUndef
-
 from symbound.errors import ParseError
 from symbound.parsing.brackets import OPERAND_STARTS
 from symbound.parsing.clauses import read_statement
@@ -19,26 +17,29 @@ from symbound.parsing.syntax import tokenize
 from symbound.relations import Region, Relation
 
 _D = r"(?:d|\\(?:mathrm|text|operatorname)\s*\{?d\}?)"
+_T = r"(?:T|\{T\}|\{?\\math\w+\s*\{?T\}*)"
 _LOOKALIKES = {
-    "a derivative": rf"\\[dt]?frac\s*\{{\s*{_D}[^+\-]*?\}}\s*\{{\s*{_D}(?:\s|\\,)*[\\A-Za-z]|\bd\w\s*/\s*d\w",
-    "an index or a derivative": r"\^\s*\{\s*\([^()]*\)\s*\}",
-    "a transpose": r"(?<=[\w}])\^\s*(?:T|\{T\}|\{?\\math\w+\s*\{?T\}*)\s*(?=[A-Za-z(]|\\(?!le|ge|ne|cdot|right|[,;]))",
+    "a derivative": rf"frac\s*\{{\s*{_D}[^+\-]{{0,40}}?\}}\s*\{{\s*{_D}(?:\s|\\,)*[\\A-Za-z]|\bd\w/d\w",
+    "an index or a derivative": r"\^\s*\{\s*\(\s*\\?\w+(?:\s*[-+]\s*1)?\s*\)\s*\}",
+    "a transpose": rf"(?<=[\w}}])\^\s*{_T}\s*(?=[A-Za-z(]|\\(?!le|ge|ne|cdot|right|[,;]))",
 }
-_OPERATOR_LETTERS = ("E", "P", "Delta")
 
 
 def numbers_in(formulas: Iterable[str], region: Region) -> frozenset[str]:
-    """The names that the formulas or the conditions use as numbers, so that they multiply a bracket."""
-    names = {symbol.name for symbol in region.integers}
-    for condition in region.conditions:
-        calls = condition.lhs.atoms(AppliedUndef) | condition.rhs.atoms(AppliedUndef)
-        labels = {label for call in calls for label in call.free_symbols}
-        names |= {symbol.name for symbol in condition.free_symbols - labels}
+    """The names that the formulas or the conditions show to be numbers, so that they multiply a bracket."""
+    sides = {side for condition in region.conditions for side in (condition.lhs, condition.rhs)}
+    names = {symbol.name for symbol in sides | region.integers if symbol.is_Symbol}
     for formula in formulas:
+        source = Source(formula, latex=True)
         with suppress(ParseError):
-            source = Source(formula, latex=True)
-            names |= bare_names(source, tokenize(source)) - set(_OPERATOR_LETTERS)
+            names |= {name for name in bare_names(source, tokenize(source)) if not _may_be_operator(name)}
     return frozenset(names)
+
+
+def _may_be_operator(name: str) -> bool:
+    """E X, Δx or Var X."""
+    stem = name.partition("_")[0]
+    return stem in ("E", "P") or name == "Delta" or (len(stem) > 1 and stem not in SPELLINGS)
 
 
 def read_displayed(link: str, numbers: frozenset[str]) -> Relation:
@@ -48,12 +49,8 @@ def read_displayed(link: str, numbers: frozenset[str]) -> Relation:
         if match := re.search(pattern, link):
             raise source.error(f"this may be {kind}, which cannot be read", match.start())
     for name, after in pairwise(tokens):
-        stem = name.value.partition("_")[0]
-        is_word = len(stem) > 1 and stem not in SPELLINGS
-        may_be_operator = (
-            is_word or (stem in _OPERATOR_LETTERS[:2] or name.value == "Delta") and name.value not in numbers
-        )
-        if name.type == "NAME" and may_be_operator and after.type in (*OPERAND_STARTS, "OPAQUE"):
+        is_unknown_word = name.type == "NAME" and name.value not in numbers and _may_be_operator(name.value)
+        if is_unknown_word and after.type in (*OPERAND_STARTS, "OPAQUE"):
             raise source.error(
                 f"{name.value} may be an operator; write \\cdot after it if it is a number", name.start
             )

@@ -57,7 +57,7 @@ def as_expression(value: object) -> sp.Expr:
             return number
         from symbound.parsing.clauses import read_expression
 
-        return read_expression(_source(value))
+        return read_expression(_source(value)).expr
     if getattr(value, "shape", None) == () and not isinstance(value, sp.Basic):
         value = value[()]  # type: ignore[index]
     if not isinstance(value, sp.Expr) and hasattr(value, "_sympy_"):
@@ -67,6 +67,15 @@ def as_expression(value: object) -> sp.Expr:
     if (number := python_number(value)) is None:
         raise InputError(f"expected a real number or a formula, but got {_shown(value)}")
     return number
+
+
+def as_partial(value: object) -> tuple[sp.Expr, ...]:
+    """The operations in a typed expression that may be undefined, as in ``Relation.partial``."""
+    if not isinstance(value, str) or plain_number(value) is not None:
+        return ()
+    from symbound.parsing.clauses import read_expression
+
+    return read_expression(_source(value)).partial
 
 
 def _canonical(expr: sp.Expr) -> sp.Expr:
@@ -111,7 +120,7 @@ def _statement(claim: object) -> Region:
         return Region(tuple(link for part in claim.args for link in _statement(part).conditions))
     if isinstance(claim, bool | sp.logic.boolalg.BooleanAtom):
         raise InputError(
-            f"the relation had already become {claim} in Python; pass it as text, or use sympy.Eq in place of =="
+            f"Python had already made the relation {claim}; pass it as text, or use sympy.Eq for =="
         )
     raise InputError(f"expected an inequality, as text or SymPy, but got {_shown(claim)}")
 
@@ -158,7 +167,7 @@ def _assumed(symbol: sp.Symbol) -> Region:
 def as_value(name: object, value: Any) -> sp.Expr:
     """The exact constant that ``value`` gives the parameter ``name``."""
     name = str(name)
-    if hasattr(value, "is_exact"):
+    if callable(getattr(value, "is_exact", None)):
         value = _class_figure(name, value)
     try:
         constant = as_expression(value)

@@ -2,21 +2,16 @@
 
 from __future__ import annotations
 
-GREEK_LETTERS = dict(
-    zip(
-        "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ",
-        "alpha beta gamma delta eps zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi "
-        "psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega".split(),
-        strict=True,
-    )
+_GREEK_NAMES = (
+    "alpha beta gamma delta eps zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi "
+    "psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
 )
+GREEK_LETTERS = dict(zip("αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ", _GREEK_NAMES.split(), strict=True))
 _VARIANTS = {"epsilon": "eps", "varepsilon": "eps", "ϵ": "eps", "ɛ": "eps", "µ": "mu", "lamda": "lambda"}
 _VARIANTS |= {"varphi": "phi", "vartheta": "theta", "varrho": "rho", "ℓ": "ell", "ell": "ell"}
 SPELLINGS = {name: name for name in GREEK_LETTERS.values()} | GREEK_LETTERS | _VARIANTS
 
-DECORATIONS = ("hat", "bar", "tilde", "cal", "star", "prime")
-
 
 def canonical(name: str) -> str:
-    """ "epsilon_1" and "ε_1" are "eps_1"."""
+    """The name eps_1 for epsilon_1 and ε_1."""
     return "_".join(SPELLINGS.get(part, part) for part in name.split("_"))

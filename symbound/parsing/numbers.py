@@ -26,7 +26,7 @@ def numeral_value(numeral: str) -> sp.Expr:
     whole, _, decimals = mantissa.partition(".")
     if len(whole + decimals) > MAX_DIGITS or len(exponent) > MAX_EXPONENT_DIGITS:
         raise ParseError(
-            f"a number may have {MAX_DIGITS:,} digits and its exponent {MAX_EXPONENT_DIGITS}; write it as a power"
+            f"a number may have {MAX_DIGITS:,} digits and its exponent {MAX_EXPONENT_DIGITS}; write a power"
         )
     digits = int(Decimal(whole + decimals))  # int() alone stops at 4300 digits
     shift = int(exponent or 0) - len(decimals)
@@ -48,7 +48,7 @@ def plain_number(text: str) -> sp.Expr | None:
 
 
 def python_number(value: object) -> sp.Expr | None:
-    """The exact value of a number of any type, a float being the decimal that was typed; None for a non-number."""
+    """The exact value of a number of any type, a float being the decimal typed; None for a non-number."""
     if isinstance(value, bool):
         return None
     if isinstance(value, numbers.Rational):

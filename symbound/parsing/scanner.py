@@ -27,8 +27,9 @@ _KIND = r"(?:integers?|(?:whole|real)(?:\s+numbers?)?|reals)"
 _PIECES = {
     "space": r"[\s\u200b-\u200f\u2060-\u2062\ufeff]+|\\\s|\\hspace\*?\{[^{}]*\}|\{\}|\\(?:left|right)\s*\.",
     "module": r"\b(?:math|np|numpy|sp|sympy)\.(?=[A-Za-z])",
-    "domain": rf"(?:\\in|∈|\bin\b)\s*(?P<set>{_SET})(?:(?P<positive>{_POSITIVE})|(?P<natural>{_NONNEGATIVE}))?",
-    "described": rf"\b(?:(?:is|are)\s+)?(?:an?\s+)?(?:(?P<side>positive|non-?negative)(?:\s+{_KIND})?|{_KIND})\b",
+    "domain": rf"(?:\\in|∈|\bin\b)\s*(?P<set>{_SET})(?:(?P<plus>{_POSITIVE})|(?P<natural>{_NONNEGATIVE}))?",
+    "described": r"\b(?:(?:is|are)\s+)?(?:an?\s+)?"
+    rf"(?:(?P<side>positive|non-?negative)(?:\s+{_KIND})?|{_KIND})\b",
     "upright": rf"\\(?:{_UPRIGHT})\s*(?:\{{(?P<words>(?:[^{{}}]|\{{[^{{}}]*\}})*)\}}|(?P<letter>[A-Za-z]))"
     r"|\{\\rm\s(?P<roman>[^{}]*)\}",
     "blackboard": r"\\math(?:bb|bbm|ds)\s*\{?\s*(?P<bold>\w)",
@@ -72,7 +73,7 @@ class _Scanner:
 
     def _domain(self, match: re.Match[str]) -> Iterator[Token]:
         letter = unicodedata.normalize("NFKD", match["set"]).rstrip("} ")[-1]
-        positive, natural = match["positive"], match["natural"] or letter == "N"
+        positive, natural = match["plus"], match["natural"] or letter == "N"
         if letter == "R" and positive and positive.strip("_{}") in ("+", "₊"):
             positive, natural = None, True
         side = ">" if positive else ">=" if natural else ""

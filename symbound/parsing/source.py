@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from symbound.errors import ParseError
 
-MAX_LENGTH = 20_000
-MAX_NESTING = 40
+MAX_LENGTH = 10_000
+MAX_NESTING = 50
 _SHOWN = 50  # characters either side of the caret
 
 

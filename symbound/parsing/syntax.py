@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from functools import cache
 from importlib.resources import files
 from typing import TypeAlias
@@ -18,8 +19,11 @@ from symbound.parsing.words import read_words
 
 Node: TypeAlias = Tree[Token]
 
-_LEVELS = ("group", "call", "opaque", "fraction", "radical", "bare_call", "root", "power", "signed")
-_LEVELS += ("factorial", "percent", "superscript")
+# How deep each rule may be nested in itself. SymPy's work can double with each function or power.
+_MAX_CALLS, _MAX_TOWER = 14, 6
+_DEEPEST = dict.fromkeys(("group", "fraction", "signed", "percent", "opaque"), MAX_NESTING)
+_DEEPEST |= dict.fromkeys(("call", "bare_call", "root", "radical", "factorial"), _MAX_CALLS)
+_DEEPEST |= dict.fromkeys(("power", "superscript"), _MAX_CALLS)
 
 
 @cache
@@ -60,15 +64,22 @@ def _complaint(source: Source, before: Token | None, token: Token) -> str:
 
 
 def _refuse_deep_nesting(source: Source, tree: Node) -> None:
-    """Towers of powers and runs of signs nest without brackets."""
-    pending = [(tree, 0)]
+    """Each level uses up its share of the limit for its kind."""
+    pending = [(tree, 0.0)]
     while pending:
-        node, depth = pending.pop()
-        if depth > MAX_NESTING:
-            raise source.error(f"operations may be nested {MAX_NESTING} deep", span(node)[0])
-        pending += [
-            (child, depth + (child.data in _LEVELS)) for child in node.children if isinstance(child, Tree)
-        ]
+        node, used = pending.pop()
+        if used > 1.001:
+            limits = f"{MAX_NESTING} brackets, {_MAX_CALLS} functions or a tower of {_MAX_TOWER} powers"
+            raise source.error(f"this is nested too deeply; the limit is {limits}", span(node)[0])
+        children = (child for child in node.children if isinstance(child, Tree))
+        pending += [(child, used + 1 / _deepest(node, child)) for child in children]
+
+
+def _deepest(node: Node, child: Node) -> float:
+    first = node.children[0]
+    if isinstance(first, Token) and first.type == "OPEN" and first.value in ("|", "ceiling", "floor"):
+        return _MAX_CALLS
+    return _MAX_TOWER if node.data == "power" and child is not first else _DEEPEST.get(node.data, math.inf)
 
 
 def span(node: Node | Token) -> tuple[int, int]:

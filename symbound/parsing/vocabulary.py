@@ -1,5 +1,6 @@
 """What each sign, command and word means."""
 
+# ruff: noqa: SIM905
 from __future__ import annotations
 
 from collections.abc import Callable
@@ -73,7 +74,7 @@ COMBINING_ACCENTS = {"\u0302": "hat", "\u0304": "bar", "\u0305": "bar", "\u0303"
 
 SPACING = frozenset(
     r"$ ~ \, \; \: \! \> \( \) \[ \] \quad \qquad \enspace \thinspace \displaystyle \textstyle \scriptstyle "
-    r"\limits \nolimits \allowbreak \mathstrut \strut \middle \big \Big \bigg \Bigg \bigm \Bigm \biggm \Biggm".split()
+    r"\limits \nolimits \allowbreak \mathstrut \strut \middle \big \Big \bigg \Bigg \bigm \Bigm".split()
 )
 # These also say which way the bar after them faces.
 LEFT_SIZES = frozenset(r"\left \mleft \bigl \Bigl \biggl \Biggl".split())
@@ -82,8 +83,8 @@ RIGHT_SIZES = frozenset(r"\right \mright \bigr \Bigr \biggr \Biggr".split())
 APPROXIMATIONS = r"\approx \sim \simeq \cong \lesssim \gtrsim \asymp \propto \ll \gg ≈ ∼ ≃ ≲ ≳ ≪ ≫ ∝".split()
 DEFINITIONS = r":= =: ≔ ≜ \coloneqq \coloneq \eqqcolon \triangleq \equiv \doteq".split()
 IMPLICATIONS = (
-    r"=> ⇒ ⇔ ⟹ ⟺ \implies \impliedby \iff \Rightarrow \Leftarrow \Leftrightarrow \Longrightarrow \Longleftarrow "
-    r"\Longleftrightarrow"
+    r"=> ⇒ ⇔ ⟹ ⟺ \implies \impliedby \iff \Rightarrow \Leftarrow \Leftrightarrow "
+    r"\Longrightarrow \Longleftarrow \Longleftrightarrow"
 ).split()
 
 _UNSUPPORTED = {
@@ -100,7 +101,7 @@ _UNSUPPORTED = {
     "a trigonometric function": r"\sin \cos \tan \arctan sin cos tan asin acos atan arcsin arccos arctan",
     "a vector or norm": r"\mathbf \boldsymbol \bm \vec \langle \lVert \nabla \top ⟨",
     "a logical connective other than 'and'": r"or not \lor \vee \neg ∨",
-    "a word of prose": "is are if else for all any where when with then of the to by over times plus minus mod",
+    "a word of prose": "is are if for all where when with then of the by over times plus minus mod",
     "not a real number": "nan NaN zoo None True False",
 }
 UNSUPPORTED = {spelling: kind for kind, spellings in _UNSUPPORTED.items() for spelling in spellings.split()}

@@ -59,6 +59,7 @@ def test_a_huge_number_keeps_its_formula(text, func, args):
         "sqrt(((1 + x)^(2^100) - 1)^pi)",
         "log(tanh(y^(1+1e-30)))",
         "2^cosh(x^999 - 1)",
+        "x^binomial(1e30, 1/3)",
         "2^floor(ceil(exp(1e6)))",
         "cosh(0.999^log(9^300, 1+1e-30))",
     ],

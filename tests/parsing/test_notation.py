@@ -4,7 +4,7 @@ import pytest
 import sympy as sp
 
 from symbound.functions import Phi, kl, klinv
-from symbound.parsing import as_expression, as_region, as_relations, as_symbol
+from symbound.parsing import as_expression, as_partial, as_region, as_relations, as_symbol
 from symbound.relations import Relation
 from symbound.symbols import D, H, S, d, delta, eps, err, m
 
@@ -87,6 +87,8 @@ READINGS = {
     r"\max\{a, b\} + min(1,2)": sp.Max(a, b) + 1,
     "||x| - |y||": abs(abs(x) - abs(y)),
     "|1 - 2|H||": abs(1 - 2 * H),
+    "|h*| + |h^*|x": abs(Name("h_star")) + abs(Name("h_star")) * x,
+    "|2*|x| - y|": abs(2 * abs(x) - y),
     "|x|y|a|": abs(x) * y * abs(a),
     r"\bigl|x\bigr| + \Big|y\Big|": abs(x) + abs(y),
     r"\operatorname{err}(\hat h, \mathcal{D})": err(Name("h_hat"), D),
@@ -154,4 +156,4 @@ def test_conditions(text, conditions, integers):
 def test_operations_that_cancel_are_remembered():
     first, second = as_relations("x/x + sqrt(y)^2 <= 2 < 3 + 0*ln(a)")
     assert {str(node) for node in first.partial} == {"1/x", "sqrt(y)"}
-    assert second.partial == (log(a),)
+    assert second.partial == as_partial("ln(a) - ln(a)") == (log(a),)

@@ -1,5 +1,6 @@
 """Ambiguous, malformed and oversized text."""
 
+# ruff: noqa: SIM905
 import contextlib
 
 import pytest
@@ -107,13 +108,13 @@ def test_nothing_is_executed(code, capsys):
 @pytest.mark.parametrize(
     ("text", "limit"),
     [
-        ("x+" * 10_001 + "x", "20,000 characters"),
-        ("(" * 5000 + "x" + ")" * 5000, "nested 40"),
-        ("|" * 5000, "nested 40"),
-        ("x^" * 5000 + "x", "nested 40"),
-        ("-" * 5000 + "x", "nested 40"),
-        ("ln " * 5000 + "x", "nested 40"),
-        (r"\text{" * 3000, "unknown command"),
+        ("x+" * 5000 + "x", "10,000 characters"),
+        ("(" * 3000 + "x" + ")" * 3000, "50 brackets"),
+        ("|" * 5000, "50 brackets"),
+        ("x^" * 3000 + "x", "50 brackets"),
+        ("-" * 5000 + "x", "50 brackets"),
+        ("ln " * 3000 + "x", "50 brackets"),
+        (r"\text{" * 1000, "unknown command"),
         ("9" * 12_001, "12,000 digits"),
         ("1e" + "9" * 301, "exponent"),
         ("a" * 5000, "100 characters"),

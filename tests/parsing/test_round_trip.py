@@ -1,5 +1,6 @@
 """Whatever is printed as a formula reads back as the same expression."""
 
+# ruff: noqa: SIM905
 import zlib
 
 import mpmath
@@ -37,7 +38,7 @@ PRINTERS = [render.latex, render.text, render.plain]
 
 
 def operations():
-    """(function, arguments), with None for an argument to be drawn; the everyday ones are listed several times."""
+    """(function, arguments), with None for an argument to be drawn; everyday ones come more often."""
     powers = [(sp.Pow, (None, sp.S(exponent))) for exponent in "2 3 -1 -1 -2 1/2 1/2 -1/2 3/2 1/3 12".split()]
     everyday = [(sp.Add, (None, None)), (sp.Mul, (None, None)), (sp.Mul, (None, None, None))] * 3
     everyday += [(sp.Pow, (None, None)), (sp.log, (None,)), (sp.exp, (None,))]
@@ -63,7 +64,7 @@ def expressions(draw, depth=3):
 
 
 def fingerprint(expr):
-    """The value with positive numbers for symbols, and a smooth positive stand-in for each function but exp and log."""
+    """The value with positive numbers for symbols, and smooth stand-ins for the rarer functions."""
     if isinstance(expr, exact.Huge):
         return fingerprint(expr.formula)
     if expr.is_Rational:
