@@ -4,8 +4,7 @@
 import contextlib
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from symbound.errors import InputError, ParseError
 from symbound.parsing import as_expression, as_region, as_relations

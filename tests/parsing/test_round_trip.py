@@ -6,8 +6,7 @@ import zlib
 import mpmath
 import pytest
 import sympy as sp
-from hypothesis import assume, given, settings
-from hypothesis import strategies as st
+from hypothesis import assume, given, settings, strategies as st
 from sympy.core.function import AppliedUndef
 
 from symbound import exact, render

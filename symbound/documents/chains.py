@@ -1,0 +1,139 @@
+"""From a display's segments to its chains: what continues a row, what is a reason, what is a condition."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+
+from symbound.documents.layout import CONDITION_WORDS, OPERATORS, REASON_WORDS, RELATIONS, Segment, segments
+from symbound.documents.tex import Tex, joined
+from symbound.parsing.vocabulary import IMPLICATIONS
+
+_CONDITION = re.compile(rf"[(\[]?(valid |true )?({CONDITION_WORDS})\b")
+_REASON = re.compile(rf"[(\[](?![a-z]{{1,3}}\)$)|({REASON_WORDS})\b")
+_NAME = r"(?:[A-Za-z]|\\[A-Za-z]+|\|\\?\w*\{?H\}?\|)(?:_\w|_\{\w+\})?"
+_NUMBER = r"-?(?:[0-9./]+|\\infty|\\[dt]?frac[{}0-9]+)"
+_RANGE = re.compile(rf"({_NUMBER} \S+ )?{_NAME} (\S+ {_NUMBER}|\\in\b.*)|{_NUMBER} \S+ {_NAME}")
+
+
+@dataclass
+class Chain:
+    """``sides[i] signs[i] sides[i + 1]`` is a link. ``doubts`` say why a side may have been misread."""
+
+    sides: list[list[Tex]]
+    signs: list[Tex]
+    conditions: list[str] = field(default_factory=list)
+    doubts: dict[int, str] = field(default_factory=dict)
+
+    def extend(self, segment: Segment) -> None:
+        self.sides[-1] += [part._replace(spaced=True) for part in segment.sides[0][:1]] + segment.sides[0][1:]
+        self.sides += segment.sides[1:]
+        self.signs += segment.signs
+
+    def doubt(self, reason: str) -> None:
+        self.doubts |= dict.fromkeys(range(len(self.sides)), reason)
+
+    @property
+    def is_unfinished(self) -> bool:
+        return not self.sides[-1] or self.sides[-1][-1].text in OPERATORS
+
+
+def find_chains(tokens: list[Tex]) -> list[Chain]:
+    assembler = _Assembler(joins_rows=any("multline" in token.text for token in tokens))
+    for segment in segments(tokens):
+        assembler.add(segment)
+    chains = assembler.chains
+    is_implication = any(
+        token.text in IMPLICATIONS for chain in chains for side in chain.sides for token in side
+    )
+    for chain in chains:
+        _split_hidden_relation(chain)
+        if is_implication:
+            chain.doubt("it is part of an implication, and no claim by itself")
+    return [chain for chain in chains if chain.signs]
+
+
+def _split_hidden_relation(chain: Chain) -> None:
+    """An open bracket, or an environment such as array, must not hide a relation from the report."""
+    side = chain.sides[-1]
+    texts = [token.text for token in side]
+    unbalanced = sum(map(texts.count, ("(", "[", "{", r"\{"))) > sum(map(texts.count, (")", "]", "}", r"\}")))
+    enclosed = bool(texts) and (texts[0].startswith(r"\begin") or (texts[0], texts[-1]) == ("{", "}"))
+    at = next((at for at, text in enumerate(texts) if text in RELATIONS), None)
+    if at is not None and not chain.signs and (unbalanced or enclosed):
+        chain.sides, chain.signs = [side[:at], side[at + 1 :]], [side[at]]
+        chain.doubt("its relation is inside a bracket or an environment that cannot be read")
+
+
+class _Assembler:
+    def __init__(self, joins_rows: bool) -> None:
+        self.joins_rows = joins_rows
+        self.chains: list[Chain] = []
+        self.by_column: dict[int, Chain] = {}
+        self.leading_conditions: list[str] = []
+        self.aside = ""  # "condition" or "reason", once the rest of the row is one
+
+    def add(self, segment: Segment) -> None:
+        if segment.starts_row:
+            self.aside = ""
+        chain = self.by_column.get(segment.column) or (self.chains[-1] if self.chains else None)
+        if self._is_condition(segment, chain):
+            conditions = chain.conditions if chain else self.leading_conditions
+            conditions.append(_unbracketed(segment.text))
+            self.aside = "condition" if chain else ""
+        elif chain and not self.aside and self._continues(segment, chain):
+            chain.extend(segment)
+        elif chain and chain.signs and not segment.starts_row and _is_reason(segment):
+            self.aside = "reason"
+        else:
+            self._begin(segment, chain)
+
+    def _is_condition(self, segment: Segment, chain: Chain | None) -> bool:
+        if self.aside == "reason":
+            return False
+        if not segment.sides[0]:  # as in "with probability ≥ 1 - δ"
+            return bool(self.aside or (segment.words and not _REASON.match(segment.words) and chain))
+        if chain is None:
+            return bool(_CONDITION.match(segment.words)) and not self.leading_conditions
+        if self.aside or (_CONDITION.match(segment.words) and chain.signs):
+            return True
+        trails = bool(chain.signs) and not segment.starts_row and not chain.is_unfinished
+        return trails and not segment.words and bool(_RANGE.fullmatch(_unbracketed(segment.text)))
+
+    def _continues(self, segment: Segment, chain: Chain) -> bool:
+        if not segment.sides[0] or chain.is_unfinished:
+            return True
+        if segment.follows_punctuation or segment.words:
+            return False
+        first = segment.sides[0][0].text
+        if first in OPERATORS:
+            return first not in "-−" or not (segment.signs and chain.signs)
+        return self.joins_rows and segment.starts_row
+
+    def _begin(self, segment: Segment, previous: Chain | None) -> None:
+        chain = Chain(segment.sides, segment.signs, list(self.leading_conditions))
+        self.chains.append(chain)
+        self.by_column[segment.column] = chain
+        if previous is None or segment.follows_punctuation or segment.words:
+            return
+        may_be_term = segment.sides[0] and segment.sides[0][0].text in OPERATORS and segment.is_indented
+        if may_be_term or not (segment.signs and previous.signs):
+            reason = (
+                f"{joined(segment.sides[0])[:40]} may continue what precedes it; join it with + or \\cdot"
+            )
+            previous.doubts[len(previous.sides) - 1] = chain.doubts[0] = reason
+
+
+def _is_reason(segment: Segment) -> bool:
+    if segment.words:
+        return bool(_REASON.match(segment.words)) or not segment.signs
+    bracketed = _unbracketed(segment.text) != segment.text and not segment.signs
+    is_label = re.fullmatch(r"\((\w{1,3}|[0-9.]+|\W+|\\(star|ast|dagger))\)", segment.text)
+    return bracketed and bool(
+        is_label or segment.column or re.search(r"\\(text|mbox|because|\w*ref)", segment.text)
+    )
+
+
+def _unbracketed(text: str) -> str:
+    match = re.fullmatch(r"(?:\\left ?)?[(\[](.*?)(?:\\right ?)?[)\]]", text)
+    return match[1].strip() if match else text

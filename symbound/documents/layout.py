@@ -1,0 +1,238 @@
+"""A display without its labels and decoration, cut into segments at gaps, punctuation, words and row ends."""
+
+# ruff: noqa: SIM905
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from symbound.documents.tex import Stream, Tex, joined, tokenize
+from symbound.parsing.vocabulary import APPROXIMATIONS, DEFINITIONS, SIGNS
+
+
+def _counts(commands: dict[int, str]) -> dict[str, int]:
+    return {f"\\{name}": count for count, names in commands.items() for name in names.split()}
+
+
+def _environments(names: str) -> dict[str, str]:
+    starred = [name + star for name in names.split() for star in ("", "*")]
+    return {rf"\begin{{{name}}}": rf"\end{{{name}}}" for name in starred}
+
+
+# What opens a display, and what closes it.
+DISPLAYS = {r"\[": r"\]", "$$": "$$"} | _environments(
+    "equation align alignat flalign gather multline eqnarray displaymath dmath IEEEeqnarray"
+)
+_ALIGNMENTS = DISPLAYS | _environments("aligned alignedat split gathered multlined")
+
+# Commands that go, with this many arguments.
+_DROPPED = dict.fromkeys([*_ALIGNMENTS, *_ALIGNMENTS.values()], 0)
+_DROPPED |= dict.fromkeys(_environments("alignat alignedat IEEEeqnarray"), 1)
+_DROPPED |= _counts(
+    {
+        0: "nonumber notag qedhere qed displaybreak allowdisplaybreaks MoveEqLeft hfill nobreak protect "
+        "xspace pause small footnotesize",
+        1: "label tag intertext shortintertext phantom hphantom vphantom vspace color footnote",
+    }
+)
+# Commands that give way to their last argument, with this many before it.
+_UNWRAPPED = _counts(
+    {
+        0: "boxed Aboxed ensuremath mathrel mathbin mathop lefteqn smash mathclap shoveleft shoveright alert",
+        1: "textcolor",
+    }
+)
+_STACKED = (r"\stackrel", r"\overset", r"\underset")
+_WORDS = frozenset(rf"\{name}" for name in "text textrm textit textnormal textsf textup mbox emph".split())
+_REFERENCES = frozenset(rf"\{name}" for name in "ref eqref cref Cref autoref cite because".split())
+_GAPS = (r"\quad", r"\qquad", r"\hspace")
+_THIN_SPACES = (r"\,", r"\;", r"\:", r"\!", "\\ ", "~")
+_OPENERS, _CLOSERS = ("(", "[", "{", r"\{"), (")", "]", "}", r"\}")
+CONDITION_WORDS = "for|if|when|whenever|provided|assuming|given|with|where"
+REASON_WORDS = "by|since|because|as|using|from|via"
+_CONNECTIVE = re.compile(
+    rf"[(\[,.;]|({CONDITION_WORDS}|{REASON_WORDS}|and|so|hence|thus|then)\b", re.IGNORECASE
+)
+
+RELATIONS = frozenset(
+    {sign for sign, (kind, _) in SIGNS.items() if kind == "RELATION"} | {*APPROXIMATIONS, *DEFINITIONS}
+)
+OPERATORS = frozenset(sign for sign, (kind, _) in SIGNS.items() if kind in ("SIGN", "TIMES", "DIVIDE"))
+
+
+@dataclass
+class Segment:
+    """Maths with no break in it: ``sides`` with ``signs`` between. ``words`` are the last seen in its row."""
+
+    words: str = ""
+    column: int = 0
+    starts_row: bool = False
+    is_indented: bool = False
+    follows_punctuation: bool = False
+    sides: list[list[Tex]] = field(default_factory=lambda: [[]])
+    signs: list[Tex] = field(default_factory=list)
+
+    def __bool__(self) -> bool:
+        return bool(self.signs or self.sides[0])
+
+    @property
+    def text(self) -> str:
+        parts = [joined(self.sides[0])]
+        for sign, side in zip(self.signs, self.sides[1:], strict=True):
+            parts += [sign.text, joined(side)]
+        return " ".join(parts).strip()
+
+
+def undecorated(tokens: list[Tex]) -> Iterator[Tex]:
+    stream = Stream(tokens)
+    for token in stream:
+        if token.text in _DROPPED:
+            stream.skip("*")
+            if re.fullmatch(r"\[[tcb0-9]\]", stream.peek() + stream.peek(1) + stream.peek(2)):
+                stream.optional()
+            for _ in range(_DROPPED[token.text]):
+                stream.argument()
+        elif token.text in _UNWRAPPED:
+            stream.push([stream.argument() for _ in range(_UNWRAPPED[token.text] + 1)][-1])
+        elif token.text in _STACKED:
+            stream.push(_unstacked(token, stream.argument(), stream.argument()))
+        elif token.text in (r"\underbrace", r"\overbrace"):
+            inside = stream.argument()
+            if stream.skip("_") or stream.skip("^"):
+                stream.argument()
+            stream.push(_braced(inside, token))
+        elif token.text == "{" and (
+            stream.peek() == "}" or (stream.peek(1) == "}" and stream.peek() in RELATIONS)
+        ):
+            stream.push([token])
+            stream.push(stream.argument())
+        elif token.text + stream.peek() in RELATIONS and stream.peek():
+            yield token._replace(text=token.text + stream.argument()[0].text)
+        else:
+            yield token
+
+
+def _braced(inside: list[Tex], at: Tex) -> list[Tex]:
+    return [Tex("{", at.place), *inside, Tex("}", at.place)]
+
+
+def _unstacked(command: Tex, label: list[Tex], sign: list[Tex]) -> list[Tex]:
+    """A label on a relation is a reason, unless it changes the meaning."""
+    if joined(sign) not in RELATIONS:
+        return [command, *sign]
+    if joined(sign) == "=" and re.search(r"(?<![a-z])def(?!n|inition)|\\triangle|\\Delta", joined(label)):
+        return [sign[0]._replace(text=":=")]
+    return [sign[0]._replace(text=r"\sim")] if re.fullmatch(r"(\\\w+ ?\{)?[dD]\}?", joined(label)) else sign
+
+
+def segments(tokens: list[Tex]) -> list[Segment]:
+    return _Cutter(tokens).cut()
+
+
+class _Cutter:
+    def __init__(self, tokens: list[Tex]) -> None:
+        self.stream = Stream(undecorated(tokens))
+        self.result = [Segment(starts_row=True)]
+        self.depth = self.environments = self.ampersands = 0
+
+    def cut(self) -> list[Segment]:
+        for token in self.stream:
+            text, segment = token.text, self.result[-1]
+            self.environments += text.startswith(r"\begin{") - text.startswith(r"\end{")
+            if self.environments or not (self._alignment(token) or (self.depth <= 0 and self._break(token))):
+                self.depth += (text in _OPENERS) - (text in _CLOSERS)
+                if segment.sides[-1] or text not in _THIN_SPACES:
+                    segment.sides[-1].append(token)
+        return [segment for segment in self.result if segment]
+
+    def _next(self) -> Segment:
+        """The segment that begins here; an empty one serves again."""
+        last = self.result[-1]
+        while last.sides[-1] and last.sides[-1][-1].text in _THIN_SPACES:
+            last.sides[-1].pop()
+        if last:
+            self.result.append(Segment(last.words, last.column))
+        return self.result[-1]
+
+    def _alignment(self, token: Tex) -> bool:
+        if token.text == "\\\\":
+            self.stream.skip("*")
+            if self.stream.peek() == "[" and re.match(r"-?[.0-9]+(pt|e[mx]|[mc]m)|\\jot", self._ahead(1)):
+                self.stream.optional()
+            self.ampersands = 0
+            if self.depth <= 0:
+                segment = self._next()
+                segment.words, segment.column, segment.starts_row, segment.is_indented = "", 0, True, False
+        elif token.text == "&":
+            self.ampersands += 1
+            if self.ampersands % 2 == 0 and self.depth <= 0:
+                self._next().column = self.ampersands // 2
+            self.result[-1].is_indented |= not self.result[-1]
+        return token.text in ("\\\\", "&")
+
+    def _ahead(self, start: int) -> str:
+        return "".join(self.stream.peek(at) for at in range(start, start + 8))
+
+    def _break(self, token: Tex) -> bool:
+        text, segment = token.text, self.result[-1]
+        last = segment.sides[-1][-1].text if segment.sides[-1] else ""
+        if text in RELATIONS:
+            segment.signs.append(token)
+            segment.sides.append([])
+        elif text in _GAPS:
+            if text == r"\hspace":
+                self.stream.skip("*")
+                self.stream.argument()
+            self._next().is_indented = True
+        elif text in (",", ";", ".", ":", r"\colon"):
+            if last in (r"\left", r"\right") or self._is_inside_number_or_list(text, last):
+                return False
+            self._next().follows_punctuation = True
+        elif text in _REFERENCES or text in (r"\forall", "∀"):
+            if text in _REFERENCES - {r"\because"}:
+                self.stream.argument()
+            self._next().words = "by" if text in _REFERENCES else "for all"
+        elif text in _WORDS:
+            return self._words(token)
+        elif text == "(" and self.stream.peek() in _WORDS and last in _THIN_SPACES[1:]:
+            self._next().is_indented = True
+            self.stream.push([token])
+        else:
+            return False
+        return True
+
+    def _is_inside_number_or_list(self, mark: str, last: str) -> bool:
+        """0.5, 1,000 and the "x, y" of "x, y > 0" are for the parser."""
+        segment, digit_follows = self.result[-1], self.stream.peek().isdigit()
+        if mark == ".":
+            return digit_follows or "." in (last, self.stream.peek())
+        is_list = not segment.signs and bool(segment.words) and bool(segment) and r"\in" not in segment.text
+        return mark == "," and ((digit_follows and last.isdigit()) or is_list)
+
+    def _words(self, command: Tex) -> bool:
+        """Whether this \\text is a remark, rather than a name such as \\text{err}."""
+        inside = self.stream.argument()
+        words, segment = joined(inside), self.result[-1]
+        is_operand = (
+            self.stream.peek() in ("(", "_", "^", r"\left") or self.stream.peek() in RELATIONS | OPERATORS
+        )
+        set_apart = (
+            not segment and not (is_operand and words.isalnum()) and (segment.is_indented or " " in words)
+        )
+        if not words or _CONNECTIVE.match(words) or set_apart:
+            self._remark(inside)
+            return True
+        self.stream.push(_braced(inside, command))
+        return False
+
+    def _remark(self, inside: list[Tex]) -> None:
+        r"""\text{for $x > 0$} is read as \text{for} x > 0."""
+        words, _, maths = joined(inside).partition("$")
+        if words:
+            self._next().words = words.lstrip(",.; ").lower()
+        if maths and inside:
+            formula, _, rest = maths.partition("$")
+            self.stream.push(
+                list(tokenize(rf"{formula}\text{{ ({rest}}}" if "$" in rest else formula, inside[0].place))
+            )

@@ -1,0 +1,43 @@
+"""Markdown as LaTeX with the same line numbers: the maths stays, and prose and code are blanked."""
+
+from __future__ import annotations
+
+import re
+
+_PIECES = re.compile(
+    r"""
+      ^[ \t>]*(?P<fence>`{3,}|~{3,})[ \t]*(?P<language>[^\n`]*)\n(?P<code>.*?)(?:^[ \t>]*(?P=fence)|\Z)
+    | (?P<ticks>`+)[^\n]*?(?P=ticks)
+    | <!--\s*(?P<directive>symbound:.*?)--> | <!--.*?(?:-->|\Z)
+    | ^[ \t>]*%[ \t]*(?P<comment>symbound:[^\n]*)
+    | \\[\\$]
+    | (?P<display>\$\$.*?(?:\$\$|\Z) | \\\[(?:(?!\n\n).)*?\\\]
+        | \\begin\{(?P<environment>[\w*]+)\}.*?(?:\\end\{(?P=environment)\}|\Z))
+    | \$\s*(?P<definitions>\\(?:newcommand|renewcommand|def|Declare)[^$]*)\$
+    | (?P<prose>[^\s`$<\\]+|\S)
+    """,
+    re.VERBOSE | re.DOTALL | re.MULTILINE | re.IGNORECASE,
+)
+
+
+def as_latex(markdown: str) -> str:
+    return _PIECES.sub(_converted, markdown)
+
+
+def _converted(match: re.Match[str]) -> str:
+    if match["display"]:
+        kept = match["display"]
+    elif match["fence"] and match["language"].strip("{} ") == "math":
+        kept = f"\\[\n{match['code']}\\]"
+    elif directive := match["directive"] or match["comment"]:
+        kept = f"% {' '.join(directive.split())}"
+    else:
+        kept = match["definitions"] or ("" if match["prose"] == ">" else ".")
+    if "\n" in kept and _is_quoted(match):
+        kept = re.sub(r"\n[ \t>]*>", "\n", kept)
+    return kept + "\n" * (match[0].count("\n") - kept.count("\n"))
+
+
+def _is_quoted(match: re.Match[str]) -> bool:
+    line_start = match.string.rfind("\n", 0, match.start()) + 1
+    return match.string[line_start : match.end()].lstrip().startswith(">")

@@ -1,0 +1,113 @@
+"""What checking a file found."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal, get_args
+
+import sympy as sp
+
+from symbound import render
+from symbound.errors import InputError
+from symbound.statements.prose import Block, Items, Prose, listed, paragraph, prose
+
+if TYPE_CHECKING:
+    from symbound.inequalities import Verdict
+    from symbound.relations import Relation
+
+Status = Literal["proved", "refuted", "unknown", "not checked", "skipped"]
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One link. ``source`` is its LaTeX; ``claim`` and ``verdict`` are None if it was not read."""
+
+    path: str
+    line: int
+    source: str
+    status: Status
+    reason: str = ""
+    claim: Relation | None = None
+    verdict: Verdict | None = None
+    stated_conditions: tuple[Relation, ...] = ()
+
+    @property
+    def counterexample(self) -> Mapping[str, sp.Expr] | None:
+        return self.verdict.counterexample if self.verdict is not None and self.status == "refuted" else None
+
+    def _statement(self) -> Prose:
+        claim = self.source if self.claim is None else self.claim
+        statement = prose("{}:{}: {}: {}", self.path, str(self.line), self.status, claim)
+        if self.stated_conditions:
+            return statement + prose(" for {}", listed(list(self.stated_conditions)))
+        return statement
+
+    def __str__(self) -> str:
+        details = [] if self.status == "proved" else self.reason.splitlines()
+        return "\n    ".join([render.text(self._statement()), *details])
+
+    def to_json(self) -> dict[str, object]:
+        point = self.counterexample
+        return {
+            "file": self.path,
+            "line": self.line,
+            "status": self.status,
+            "source": self.source,
+            "claim": None if self.claim is None else render.plain(self.claim),
+            "reason": self.reason,
+            "counterexample": None if point is None else {name: render.plain(point[name]) for name in point},
+        }
+
+
+@dataclass(frozen=True, repr=False)
+class Report(render.Typeset):
+    """The links of a file, in order."""
+
+    path: str
+    links: tuple[Finding, ...]
+
+    @property
+    def counts(self) -> dict[str, int]:
+        counter = Counter(link.status for link in self.links)
+        return {status: counter[status] for status in get_args(Status)}
+
+    @property
+    def status(self) -> Literal["proved", "refuted", "unknown"]:
+        """It is "proved" only if something was, and nothing was left undecided or unread."""
+        counts = self.counts
+        if counts["refuted"]:
+            return "refuted"
+        return "unknown" if counts["unknown"] or counts["not checked"] or not counts["proved"] else "proved"
+
+    @property
+    def exit_status(self) -> int:
+        return {"proved": 0, "refuted": 1, "unknown": 3}[self.status]
+
+    def __bool__(self) -> bool:
+        raise InputError('a report has three outcomes; test report.status == "proved"')
+
+    def _totals(self) -> str:
+        if not self.links:
+            return f"{self.path}: nothing was checked, since no display holds an equation or inequality"
+        counts = ", ".join(f"{count} {status}" for status, count in self.counts.items() if count)
+        return f"{len(self.links)} link{'s' * (len(self.links) > 1)}: {counts}"
+
+    def __repr__(self) -> str:
+        return "\n".join([*map(str, self.links), self._totals()])
+
+    def to_json(self) -> dict[str, object]:
+        links = [link.to_json() for link in self.links]
+        return {"file": self.path, "status": self.status, "counts": self.counts, "links": links}
+
+    @property
+    def heading(self) -> str:
+        return f"Check of {self.path}"
+
+    def blocks(self, detail: str) -> tuple[Block, ...]:
+        items = []
+        for link in self.links:
+            reason = link.reason.partition("\n")[0] if link.status != "proved" or detail == "full" else ""
+            items.append(link._statement() + (prose(" ({})", reason.rstrip(".")) if reason else Prose()))
+        return (paragraph(prose("{}.", self._totals())), *([Items(tuple(items))] if items else []))

@@ -1,0 +1,148 @@
+"""How displays are read, and what is never passed."""
+
+import pytest
+
+from symbound.parsing import as_relations
+
+
+def align(rows):
+    return f"\\begin{{align}}\n{rows}\n\\end{{align}}"
+
+
+CHAINS = {
+    r"a &\le b \label{one} \\[2pt] &< c \tag*{$*$} \nonumber \\ &= d. \qedhere": "a <= b < c = d",
+    r"a \le{}& b \\ \intertext{and as $x \le y$,} \le{}& c,": "a <= b <= c",
+    r"a &\stackrel{(i)}{\le} b \overset{\text{Jensen}}{\leq} \underbrace{c}_{\ge 0}": "a <= b <= c",
+    r"a &\le b && \text{(since $1 - x \le e^{-x}$)} \\ &\le c && \text{by } x > 0": "a <= b <= c",
+    r"a &\le b \quad \text{by \ref{x}} \\ &\le c \quad (\text{Jensen}) \\ &= d \quad (3)": "a <= b <= c = d",
+    r"a &\le b \;(\text{Jensen})": "a <= b",
+    r"a &\le b \quad\text{(by Jensen)}\quad \le c": "a <= b <= c",
+    r"a &\le b \\ &\quad + c \\ &\quad - 0.5": "a <= b + c - 0.5",
+    r"a &\le \left(b + \right. \\ &\qquad \left. c\right)^2": "a <= (b + c)^2",
+    r"\MoveEqLeft a + b \\ &\le \boxed{c}": "a + b <= c",
+    r"a &\le b \\ -a &\le c": "a <= b and -a <= c",
+    r"a &= b & x &= y \\ &\le c & &\le z": "a = b <= c and x = y <= z",
+    r"a \le b, \quad c \le d \quad\text{and}\quad x \le y": "a <= b and c <= d and x <= y",
+    r"a \le b \quad\text{which gives}\quad c \le d": "a <= b and c <= d",
+    r"\text{(i)}\quad \text{err}(h, S) \le p(1 - p)": "err(h, S) <= p*(1 - p)",
+    r"\begin{aligned}[t] a &\le b \\ &\le c \end{aligned}": "a <= b <= c",
+}
+
+
+@pytest.mark.parametrize("rows", CHAINS)
+def test_layout_does_not_change_the_links(checked, rows):
+    assert tuple(link.claim for link in checked(align(rows)).links) == as_relations(CHAINS[rows])
+
+
+@pytest.mark.parametrize(
+    "display",
+    [
+        r"\[ x \le x + 1 \]",
+        r"$$x \le x + 1$$",
+        r"\begin{equation*} x \le x + 1 \end{equation*}",
+        r"\begin{eqnarray} x &\le& x \\ && + 1 \end{eqnarray}",
+        r"\begin{multline} x \\ \le x \\ + 1 \end{multline}",
+        r"\begin{alignat}{2} x &\le x &&+ 1 \end{alignat}",
+        r"\begin{equation}\begin{split} x &\le x + 1 \end{split}\end{equation}",
+        r"\newcommand{\be}{\begin{equation}} \def\ee{\end{equation}} \be x \le x + 1 \ee",
+        r"\newenvironment{eq}{\[}{\]} \begin{eq} x \le x + 1 \end{eq}",
+        r"\newcommand\more[2][1]{#2 + #1} \[ x \le \more{x} \]",
+        r"\def\more#1{#1 + 1} \let\old\le \renewcommand{\le}{\old} \[ x \le \more x \]",
+        r"\DeclarePairedDelimiter{\br}{(}{)} \[ \br*{x} \le \br[\big]{x + 1} \]",
+    ],
+)
+def test_environments_and_macros(checked, display):
+    (link,) = checked(display).links
+    assert (link.claim, link.status) == (*as_relations("x <= x + 1"), "proved")
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        r"\ln(1+x) \le x \quad \text{for all } x > -1.",
+        r"\ln(1+x) \le x \quad \text{for $x > -1$}",
+        r"\ln(1+x) \le x, \qquad x > -1",
+        r"\ln(1+x) \le x \qquad (x > -1)",
+        r"\ln(1+x) \le x \qquad \forall x \in (-1, \infty)",
+        r"\forall x > -1: \quad \ln(1+x) \le x",
+    ],
+)
+def test_a_condition_printed_in_the_display_is_used_and_shown(checked, formula):
+    (link,) = checked(rf"\[{formula}\]").links
+    assert link.status == "proved"
+    assert " for " in str(link)
+
+
+def test_a_reason_is_not_assumed(checked):
+    assert checked(r"\[ x^2 \le x \quad \text{since } 0 \le x \le 1 \]").status == "refuted"
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        r"\mathbb{E}[X] \le \mathbb{E}[X]",
+        r"E[X + Y] = E[X] + E[Y]",
+        r"E X + E Y = E(X + Y)",
+        r"\Pr[X \ge t] \le \Pr[X \ge t]",
+        r"P(A) \le P(A)",
+        r"\sum_{i=1}^n x_i = \sum_{i=1}^n x_i",
+        r"\max_i x_i \ge x_i",
+        r"O(n) - O(n) = 0",
+        r"x \approx x",
+        r"x := x",
+        r"x \stackrel{\text{def}}{=} x",
+        r"X \overset{d}{=} X",
+        r"\operatorname{Var} X + \operatorname{Var} Y = \operatorname{Var}(X + Y)",
+        r"\frac{d}{dx} x^2 = x",
+        r"x^{(1)} x^{(2)} = x^{(3)}",
+        r"f^{-1}(f(x)) = x",
+        r"w^T x = x w^T",
+        r"\|x\|^2 = x^2",
+        r"||x||^2 = x^2",
+        r"x \le x \implies y \le y",
+        r"|x| = \begin{cases} x & x \ge 0 \\ -x & x < 0 \end{cases}",
+        r"\begin{array}{rl} x &= x \end{array}",
+        r"x &= x \\ &\quad \sqrt{y}",
+        r"x^2 \le x \quad \forall x \in A",
+        r"x \le 1 \quad \text{with probability } \ge 1 - \delta",
+        r"x \le x + \text{small terms}",
+        r"\undefined{x} \le x",
+        r"(x \le x",
+        r"\le x",
+        r"1/2m \le 1/2m",
+    ],
+)
+def test_what_cannot_be_read_is_listed_and_never_passed(checked, formula):
+    report = checked(align(formula))
+    assert {link.status for link in report.links} == {"not checked"}
+    assert all(link.reason for link in report.links)
+    assert report.exit_status == 3
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        r"f(x + y) = f(x) + f(y)",
+        r"\phi(2x + 2y) = 2\phi(x + y)",
+        r"L_S(h) - L_S(g) = L_S(h - g)",
+        r"R{\left(2h\right)} = 2R{\left(h\right)}",
+    ],
+)
+def test_a_function_is_not_taken_for_a_factor(checked, formula):
+    assert [link.status for link in checked(align(formula)).links] == ["unknown"]
+
+
+def test_a_name_with_a_range_multiplies_its_bracket(checked):
+    assert checked(r"\[ c(2x + 2y) = 2c(x + y) \]", where="c > 0").status == "proved"
+
+
+def test_conditions_may_speak_of_opaque_quantities(checked):
+    text = r"\DeclareMathOperator{\err}{err} \[ \err(\hat h, \mathcal D) \le \err(\hat h, S) + \mu \]"
+    assert checked(text).status == "unknown"
+    assert checked(text, where="|err(ĥ, D) - err(ĥ, S)| <= mu").status == "proved"
+
+
+def test_readable_links_beside_unreadable_ones_are_checked(checked):
+    report = checked(align(r"\Pr[A] \le 2e^{-x^2} \le 2 \le 1"))
+    assert [link.status for link in report.links] == ["not checked", "proved", "refuted"]
+    assert report.exit_status == 1
