@@ -1,0 +1,51 @@
+"""``symbound check``."""
+
+from __future__ import annotations
+
+import click
+
+from symbound.cli.common import echo_json, json_option, where_option
+
+_EXIT_STATUS = {"proved": 0, "refuted": 1, "unknown": 3}
+
+
+@click.command(context_settings={"ignore_unknown_options": True})  # a claim may begin with a minus sign
+@click.argument("claim")
+@where_option
+@click.option("--integer", "integers", multiple=True, metavar="NAME", help="A whole number; repeatable.")
+@json_option
+def command(claim: str, where: tuple[str, ...], integers: tuple[str, ...], as_json: bool) -> int:
+    """Prove or refute an inequality, or each step of a .tex or .md file.
+
+    A name is any real number until --where or --integer says more.
+
+    \b
+    symbound check "1 - x <= exp(-x)"
+    symbound check "(1 - eps)^m <= exp(-eps m)" --where "0 < eps <= 1" --where "m >= 1"
+    symbound check notes.tex
+    """
+    if claim.lower().endswith((".tex", ".md")):
+        from symbound.cli.check_file import run
+
+        return run(claim, where, integers, as_json)
+
+    from symbound.inequalities import check
+    from symbound.render import latex, plain
+
+    verdict = check(claim, where, integers)
+    if as_json:
+        point = verdict.counterexample
+        echo_json(
+            {
+                "status": verdict.status,
+                "claim": ", ".join(map(plain, verdict.links)),
+                "latex": latex(verdict.claim),
+                "where": [plain(condition) for condition in verdict.region.conditions],
+                "integers": sorted(map(str, verdict.region.integers)),
+                "counterexample": None if point is None else {x: plain(value) for x, value in point.items()},
+                "reason": verdict.reason,
+            }
+        )
+    else:
+        click.echo(str(verdict))
+    return _EXIT_STATUS[verdict.status]

@@ -1,0 +1,6 @@
+"""Prove or refute real inequalities."""
+
+from symbound.inequalities.checker import check, decide, domain_conditions, holds, is_whole, satisfiable
+from symbound.inequalities.verdict import Verdict
+
+__all__ = ["Verdict", "check", "decide", "domain_conditions", "holds", "is_whole", "satisfiable"]

@@ -1,0 +1,37 @@
+"""Work budgets. They count operations, so a verdict does not depend on the speed of the machine."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+
+
+class OutOfWork(Exception):
+    """The budget is spent."""
+
+
+class Inapplicable(Exception):
+    """An operation cannot be done, or its result would be too large. Other methods may still succeed."""
+
+
+_remaining: ContextVar[list[int] | None] = ContextVar("remaining", default=None)
+
+
+def spend(units: int) -> None:
+    """A unit is about one product of two terms."""
+    if (remaining := _remaining.get()) is not None:
+        remaining[0] -= units
+        if remaining[0] < 0:
+            raise OutOfWork
+
+
+@contextmanager
+def limited(units: int) -> Iterator[None]:
+    """Abandons the block once it has spent ``units``, or if it meets something that it cannot do."""
+    token = _remaining.set([units])
+    try:
+        with suppress(OutOfWork, Inapplicable):
+            yield
+    finally:
+        _remaining.reset(token)

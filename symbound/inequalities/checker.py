@@ -1,0 +1,205 @@
+"""Proving and refuting in turn, cheapest first."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache
+from random import Random
+
+import sympy as sp
+
+from symbound import numeric
+from symbound.errors import InputError, SymboundError
+from symbound.inequalities import domain, explaining, proving
+from symbound.inequalities.budget import limited
+from symbound.inequalities.points import Point, Sampler, as_sympy
+from symbound.inequalities.proving import FULL, MODERATE, QUICK, Attempt, attempt
+from symbound.inequalities.refuting import Refuter
+from symbound.inequalities.translation import Reader
+from symbound.inequalities.verdict import Verdict
+from symbound.numeric.compiler import variables
+from symbound.relations import Region, Relation
+from symbound.render import text
+from symbound.statements.prose import Prose, prose
+
+
+def check(
+    claim: object, where: object = (), integers: object = (), hints: Verdict | Iterable[Verdict] = ()
+) -> Verdict:
+    """Prove or refute an inequality, equation or chain, given as text or SymPy.
+
+    Each name is any real number unless ``where`` or ``integers`` says more. ``hints`` are proved verdicts,
+    which may be used at other arguments.
+    """
+    from symbound.parsing import as_region, as_relations
+
+    links, region, lemmas = as_relations(claim), as_region(where, integers, claim), _lemmas(hints)
+    verdicts: list[Verdict] = []
+    for link in links:
+        verdicts.append(decide(link, region, lemmas))
+        if verdicts[-1].status == "refuted":
+            break
+    verdict = _combined(verdicts, links)
+    if verdict.point is not None or (met := satisfiable(region)):
+        return verdict
+    if met is False:
+        return Verdict("unknown", links, region, prose("No values meet all the conditions."))
+    if verdict.status == "proved":
+        doubt = (
+            "It follows from the conditions, but no values that meet them were found, so they may conflict."
+        )
+        return Verdict("unknown", links, region, prose(doubt))
+    return verdict
+
+
+def _lemmas(hints: object) -> tuple[Verdict, ...]:
+    given = tuple(hints) if isinstance(hints, Iterable) and not isinstance(hints, str) else (hints,)
+    for hint in given:
+        if not isinstance(hint, Verdict):
+            raise InputError(
+                f"a hint is a proved verdict, but got {hint!r}; pass what check(...) returns for it"
+            )
+        if hint.status != "proved":
+            raise InputError(
+                f"the hint {text(hint.claim)} is {hint.status}; only a proved verdict can be a hint"
+            )
+    return given
+
+
+def _combined(verdicts: list[Verdict], links: tuple[Relation, ...]) -> Verdict:
+    if len(links) == 1:
+        return verdicts[0]
+    worst = max(verdicts, key=lambda verdict: ("proved", "unknown", "refuted").index(verdict.status))
+    told = verdicts if worst.status == "proved" else [worst]
+    parts = [prose(f"{' ' * bool(i)}For {{}}: {{}}", v.claim, v.explanation) for i, v in enumerate(told)]
+    return replace(worst, links=links, explanation=sum(parts, Prose()), steps=())
+
+
+def decide(relation: Relation, region: Region, hints: Iterable[Verdict] = ()) -> Verdict:
+    """The verdict on parsed input. "Proved" includes that both sides are defined, but not that a point exists."""
+    return _decide(relation, region, _lemmas(hints), _hidden(relation, region))
+
+
+def _hidden(relation: Relation, region: Region) -> tuple[sp.Expr, ...]:
+    """For a cache's key: relations that differ only in these compare equal."""
+    return tuple(sp.Tuple(*part.partial, sympify=False) for part in (relation, *region.conditions))
+
+
+@lru_cache(maxsize=2048)
+def _decide(relation: Relation, region: Region, hints: tuple[Verdict, ...], _key: object) -> Verdict:
+    if (tried := attempt(relation, region, MODERATE)).proved:
+        return _proved(relation, region, tried)
+    refuter = Refuter(relation, region)
+    if (point := refuter.at_a_glance()) is not None:
+        return _refuted(relation, region, point)
+    lemmas = [instance for hint in hints for instance in _instances(hint, relation, region)]
+    if lemmas and (tried := attempt(relation, region, FULL, lemmas)).proved:
+        return _proved(relation, region, tried, lemmas)
+    if (tried := attempt(relation, region, FULL)).proved:
+        return _proved(relation, region, tried)
+    if (point := refuter.thoroughly()) is not None:
+        return _refuted(relation, region, point)
+    return Verdict(
+        "unknown", (relation,), region, _undefined(relation, region, tried) or explaining.gap(relation, tried)
+    )
+
+
+def _proved(relation: Relation, region: Region, found: Attempt, lemmas: Sequence[Relation] = ()) -> Verdict:
+    sentence = explaining.proof_sentence(found.proofs, lemmas)
+    return Verdict("proved", (relation,), region, sentence, explaining.proof_steps(found.proofs))
+
+
+def _exact(point: Point) -> dict[sp.Expr, sp.Expr]:
+    return {x: as_sympy(point[x]) for x in sorted(point, key=sp.default_sort_key)}
+
+
+def _refuted(relation: Relation, region: Region, found: Point) -> Verdict:
+    point = _exact(found)
+    sides, named = explaining.failure(relation, point), tuple((str(x), value) for x, value in point.items())
+    if opaque := [x for x in point if not x.is_Symbol]:
+        pattern = "It depends on what is true of {}: at {}, {}."
+        explanation = prose(pattern, opaque[0], explaining.place(point), sides)
+        return Verdict("unknown", (relation,), region, explanation, point=named)
+    explanation = prose("At {}, {}.", explaining.place(point), sides) if point else prose("Here {}.", sides)
+    return Verdict("refuted", (relation,), region, explanation, point=named)
+
+
+def _undefined(relation: Relation, region: Region, tried: Attempt) -> Prose | None:
+    """Where the relation has no value, if such a point can be found."""
+    if tried.undefined is not None:
+        refuter = Refuter(tried.undefined, region)
+        if (point := refuter.at_a_glance() or refuter.thoroughly()) is not None:
+            pattern = "It may be undefined: it needs {}, which fails at {}. Add a condition."
+            return (
+                prose(pattern, tried.undefined, explaining.place(_exact(point)))
+                if point
+                else prose("It is undefined.")
+            )
+    for node in domain.subexpressions(domain.parts(relation)):
+        if node in (sp.zoo, sp.nan, sp.I, sp.oo, -sp.oo):
+            return prose("It is undefined: part of it is not a real number.")
+        try:
+            numeric.float_function(node, variables(node))
+        except InputError:
+            return prose("The checker knows nothing of the function {}.", node.func.__name__)
+    return None
+
+
+def _instances(hint: Verdict, claim: Relation, region: Region) -> list[Relation]:
+    from symbound.inequalities.hints import instances
+
+    bare = Region(integers=hint.region.integers)
+    needs = [need for c in hint.region.conditions for need in (*domain_conditions(c, bare), c)]
+
+    def follows(relation: Relation) -> bool:
+        return proving.holds(relation, region, MODERATE, _hidden(relation, region))
+
+    return [
+        instance
+        for link in hint.links
+        for instance in instances(
+            link, needs, bare.integers, claim, region, follows, lambda n: is_whole(n, region)
+        )
+    ]
+
+
+def holds(relation: Relation, region: Region, quick: bool = False) -> bool:
+    """True only if proved. ``quick`` uses signs, ranges, monotonicity and linear facts alone."""
+    return proving.holds(relation, region, QUICK if quick else FULL, _hidden(relation, region))
+
+
+def is_whole(expr: sp.Expr, region: Region) -> bool:
+    """True only if the expression is an integer wherever in the region it is defined."""
+    with limited(QUICK.work):
+        return Reader(region).is_whole(sp.S(expr))
+    return False
+
+
+def domain_conditions(subject: Relation | sp.Expr, region: Region) -> tuple[Relation, ...]:
+    """Conditions that, with the region's, make a relation or expression defined. Inner ones come first."""
+    roots = domain.parts(subject) if isinstance(subject, Relation) else (subject,)
+    needed = domain.conditions(roots, lambda r: holds(r, region, quick=True), lambda n: is_whole(n, region))
+    return tuple(
+        need for need in dict.fromkeys(needed) if need.free_symbols or not holds(need, region, quick=True)
+    )
+
+
+def satisfiable(region: Region) -> bool | None:
+    """True if a point is certified to meet the conditions, False if it is proved that none does."""
+    return _satisfiable(region, _hidden(Relation(0, "<=", 0), region))
+
+
+@lru_cache(maxsize=1024)
+def _satisfiable(region: Region, _key: object) -> bool | None:
+    sampler, random = Sampler(region), Random(0)
+    with suppress(SymboundError):
+        if sampler.point(lambda _: 0) is not None or any(sampler.point(random.randrange) for _ in range(30)):
+            return True
+    if proving.is_empty(region, MODERATE):
+        return False
+    *others, last = region.conditions
+    if Refuter(last.negated(), Region(tuple(others), region.integers)).thoroughly() is not None:
+        return True
+    return False if proving.is_empty(region, FULL) else None

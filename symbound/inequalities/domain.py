@@ -1,0 +1,107 @@
+"""The conditions under which an expression has a real value."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+
+import sympy as sp
+from sympy.core.function import AppliedUndef
+
+from symbound import functions
+from symbound.relations import Relation
+
+_W_BRANCH_POINT = sp.Mul(-1, sp.exp(-1), evaluate=False)
+
+
+def subexpressions(roots: Iterable[sp.Expr]) -> list[sp.Expr]:
+    """Each node once, inner ones first. The arguments of an opaque quantity are labels, and are left out."""
+    found: dict[sp.Expr, None] = {}
+
+    def visit(node: sp.Expr) -> None:
+        if node not in found:
+            for arg in () if isinstance(node, AppliedUndef) else node.args:
+                visit(arg)
+            found[node] = None
+
+    for root in roots:
+        visit(root)
+    return list(found)
+
+
+def is_quantity(node: sp.Expr) -> bool:
+    return isinstance(node, sp.Symbol | AppliedUndef)
+
+
+def parts(relation: Relation) -> tuple[sp.Expr, ...]:
+    return relation.lhs, relation.rhs, *relation.partial
+
+
+def conditions(
+    roots: Iterable[sp.Expr], holds: Callable[[Relation], bool], is_whole: Callable[[sp.Expr], bool]
+) -> Iterator[Relation]:
+    """Conditions that together are enough; each is defined if those before it hold."""
+    for node in subexpressions(roots):
+        if isinstance(node, sp.Pow) and not node.exp.is_Rational:
+            yield from _of_varying_power(node.base, node.exp, holds, is_whole)
+        elif isinstance(node, sp.binomial):
+            n, k = node.args
+            yield Relation(n, ">=", 0)
+            if not (is_whole(n) and is_whole(k)):
+                yield from (Relation(k, ">=", 0), Relation(k, "<=", n))
+        else:
+            yield from necessary(node)
+            yield from _of_function(node)
+
+
+def necessary(node: sp.Expr) -> Iterator[Relation]:
+    """Conditions that are both needed and enough for a logarithm or a fixed power."""
+    if isinstance(node, sp.log):
+        yield from (Relation(arg, ">", 0) for arg in node.args)
+        yield from (Relation(base, "!=", 1) for base in node.args[1:])
+    elif isinstance(node, sp.Pow) and node.exp.is_Rational:
+        if not node.exp.is_Integer:
+            yield Relation(node.base, ">" if node.exp.p < 0 else ">=", 0)
+        elif node.exp.p < 0:
+            yield Relation(node.base, "!=", 0)
+
+
+def _of_varying_power(
+    base: sp.Expr, exponent: sp.Expr, holds: Callable[[Relation], bool], is_whole: Callable[[sp.Expr], bool]
+) -> Iterator[Relation]:
+    if holds(Relation(base, ">", 0)):
+        return
+    whole, never_negative = is_whole(exponent), holds(Relation(exponent, ">=", 0))
+    if not (whole and never_negative):
+        yield Relation(base, "!=" if whole else ">=" if never_negative else ">", 0)
+
+
+def _of_function(node: sp.Expr) -> list[Relation]:
+    match node.func, node.args:
+        case sp.factorial, (n,):
+            return [Relation(n, ">", -1)]
+        case sp.gamma, (x,):
+            return [Relation(x, ">", 0)]
+        case sp.LambertW, (x, *branch):
+            return [Relation(x, ">=", _W_BRANCH_POINT), *([Relation(x, "<", 0)] if any(branch) else [])]
+        case functions.kl, (q, p):
+            return [*_in_unit_interval(q), Relation(p, ">", 0), Relation(p, "<", 1)]
+        case functions.klinv, (q, c):
+            return [*_in_unit_interval(q), Relation(c, ">=", 0)]
+        case functions.Phi, (n, d):
+            return [Relation(n, ">=", 0), Relation(d, ">=", 0)]
+        case functions.Bin, (_, m, p):
+            return [Relation(m, ">=", 0), *_in_unit_interval(p)]
+        case functions.BinInv, (k, m, delta):
+            return [
+                Relation(k, ">=", 0),
+                Relation(m, ">=", 0),
+                Relation(delta, ">", 0),
+                Relation(delta, "<=", 1),
+            ]
+        case functions.HypInv, (k, m, a, size):
+            return [Relation(k, ">=", 0), Relation(m, ">=", 0), Relation(m, "<=", size), Relation(a, ">", 0)]
+    return []
+
+
+def _in_unit_interval(x: sp.Expr) -> tuple[Relation, Relation]:
+    return Relation(x, ">=", 0), Relation(x, "<=", 1)

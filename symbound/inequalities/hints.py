@@ -1,0 +1,98 @@
+"""Instances of proved lemmas. Matching only suggests them; an instance is used if its conditions are proved."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice, permutations, product
+
+import sympy as sp
+
+from symbound import exact
+from symbound.inequalities import domain
+from symbound.inequalities.points import quantities
+from symbound.relations import Region, Relation
+
+Binding = dict[sp.Expr, sp.Expr]
+_MAX_TRIED, _MAX_USED = 24, 6
+
+
+def instances(
+    lemma: Relation,
+    needs: Sequence[Relation],
+    integers: frozenset[sp.Symbol],
+    claim: Relation,
+    region: Region,
+    holds: Callable[[Relation], bool],
+    is_whole: Callable[[sp.Expr], bool],
+) -> list[Relation]:
+    """Instances of a lemma, which is true where ``needs`` hold, that are true throughout the region."""
+    found: dict[Relation, None] = {}
+    for binding in islice(_bindings(lemma, needs, claim, region), _MAX_TRIED):
+
+        def put(expr: sp.Expr, binding: Binding = binding) -> sp.Expr:
+            return exact.substitute(expr, binding)
+
+        defined = (Relation(value, "==", value) for value in binding.values() if value.args)
+        if (
+            all(map(holds, defined))
+            and all(is_whole(binding[n]) for n in binding if n in integers)
+            and all(holds(need.map(put)) for need in needs)
+        ):
+            found[lemma.map(put)] = None
+    return list(found)[:_MAX_USED]
+
+
+def _bindings(
+    lemma: Relation, needs: Sequence[Relation], claim: Relation, region: Region
+) -> Iterator[Binding]:
+    """Values for all the lemma's quantities: first those that make its parts look like the claim's."""
+    names = {quantity: sp.Dummy() for quantity in quantities([lemma, *needs])}
+    sides = [exact.substitute(side, names) for side in (lemma.lhs, lemma.rhs)]
+    patterns = [node for node in domain.subexpressions(sides) if _is_distinctive(node)]
+    stated = (side for relation in (claim, *region.conditions) for side in (relation.lhs, relation.rhs))
+    targets = [node for node in domain.subexpressions(stated) if _is_distinctive(node)]
+    partial: list[Binding] = [{}]
+    for pattern in patterns[:8]:
+        matches = (b for old in partial for target in targets[:20] for b in _matches(pattern, target, old))
+        partial = _distinct([*islice(matches, 40), *partial])[:30]
+    partial.sort(key=len, reverse=True)
+    available = quantities([claim, *region.conditions])
+    complete = [{x: binding.get(name, x) for x, name in names.items()} for binding in partial]
+    for binding in partial[:3]:
+        missing = [x for x, name in names.items() if name not in binding]
+        for values in islice(product(available, repeat=len(missing)), _MAX_TRIED):
+            complete.append(
+                {x: binding.get(name) for x, name in names.items()} | dict(zip(missing, values, strict=True))
+            )
+    return (
+        b
+        for b in _distinct(complete)
+        if all(set(available).issuperset(quantities([Relation(v, "==", 0)])) for v in b.values())
+    )
+
+
+def _is_distinctive(node: sp.Expr) -> bool:
+    return bool(node.args and node.free_symbols) and not (
+        node.is_Add or node.is_Mul or domain.is_quantity(node)
+    )
+
+
+def _distinct(bindings: list[Binding]) -> list[Binding]:
+    return list({frozenset(binding.items()): binding for binding in bindings}.values())
+
+
+def _matches(pattern: sp.Expr, target: sp.Expr, binding: Binding) -> Iterator[Binding]:
+    unbound = pattern.atoms(sp.Dummy) - set(binding)
+    if len(unbound) == 1 and pattern.is_polynomial(x := next(iter(unbound))):
+        known = exact.substitute(pattern, binding)
+        if (slope := known.diff(x)) != 0 and not slope.has(x):
+            yield binding | {x: (target - exact.substitute(known, {x: 0})) / slope}
+            return
+    if not unbound or pattern.func != target.func or not len(pattern.args) == len(target.args) <= 4:
+        yield from [binding] if not unbound and exact.substitute(pattern, binding) == target else []
+        return
+    for args in permutations(target.args) if pattern.is_Add or pattern.is_Mul else [target.args]:
+        found = [binding]
+        for part, arg in zip(pattern.args, args, strict=True):
+            found = [new for old in found for new in _matches(part, arg, old)]
+        yield from found

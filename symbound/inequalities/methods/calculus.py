@@ -1,0 +1,300 @@
+"""Moving one variable while the others stay fixed: monotonicity, concavity, and cutting a range in pieces."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+from itertools import pairwise, product
+
+from symbound.inequalities import algebra
+from symbound.inequalities.bounds import Bound, bounds_on, root, without
+from symbound.inequalities.budget import Inapplicable
+from symbound.inequalities.context import Context, remembered
+from symbound.inequalities.goals import Goal, Step, by_sign
+from symbound.inequalities.limits import limit
+from symbound.inequalities.linear import Fact
+from symbound.inequalities.methods.polynomial import factors
+from symbound.inequalities.screening import Point, looks_false, samples, seen_signs
+from symbound.inequalities.terms import ONE, ZERO, Atom, Poly, alone, constant, derivative
+
+_SMOOTH = ("variable", "group", "log", "exp")
+
+
+def _movable(goal: Goal) -> list[Atom]:
+    """The variables in which the goal is smooth, those in which it is simplest first."""
+
+    def layers(x: Atom) -> list[Atom]:
+        return [atom for atom in goal.core.all_atoms if x in atom.variables]
+
+    def difficulty(x: Atom) -> tuple[int, int]:
+        return len(layers(x)), sum(len(part) for m, part in goal.core.separate(layers(x)).items() if m)
+
+    smooth = (x for x in sorted(goal.core.variables) if all(atom.kind in _SMOOTH for atom in layers(x)))
+    return sorted(smooth, key=difficulty)
+
+
+def _isolating_divisors(f: Poly, x: Atom) -> list[Poly]:
+    """What to divide f by so that differentiating removes a logarithm, or an x that stands by exponentials."""
+    moving = f.atoms_with(x)
+    kinds = {atom.kind for atom in moving}
+    candidates = [atom for atom in moving if atom.kind == "log" or (atom == x and "exp" in kinds)]
+    coefficients = [(parts := f.collect(atom))[max(parts)] for atom in candidates]
+    if "exp" in kinds:
+        classes = f.separate(atom for atom in moving if atom.kind == "exp")
+        coefficients += [Poly({monomial: 1}) for monomial in classes if len(classes) <= 3]
+    return [c for c in dict.fromkeys(coefficients) if x in c.variables][:4]
+
+
+@remembered
+def _forms(context: Context, goal: Goal, x: Atom) -> list[tuple[Poly, Poly]]:
+    """Functions whose being positive gives the goal, each with its derivative; simplest derivative first."""
+    forms = [goal.core]
+    if any(x in atom.variables for atom, _ in goal.poly.factored[1]):
+        forms += (
+            [goal.poly] if all(a.kind in _SMOOTH for a in goal.poly.all_atoms if x in a.variables) else []
+        )
+    for divisor in _isolating_divisors(goal.core, x):
+        if sign := context.sign(divisor, True):
+            with suppress(Inapplicable):
+                forms.append(_over(goal.core, divisor * sign, x, context))
+
+    def difficulty(pair: tuple[Poly, Poly]) -> float:
+        slope = pair[1].factored[2]
+        return (
+            sum(atom.kind in ("log", "exp") for atom in slope.all_atoms if x in atom.variables)
+            + len(slope) / 10
+        )
+
+    return sorted(((f, derivative(f, x)) for f in dict.fromkeys(forms)), key=difficulty)
+
+
+def _over(f: Poly, divisor: Poly, x: Atom, context: Context) -> Poly:
+    """f/divisor, cancelled in the coefficient of each logarithm."""
+    inverse = algebra.rational_power(divisor, -1, context)
+    result = ZERO
+    for monomial, part in f.separate(a for a in f.atoms_with(x) if a.kind == "log" or a == x).items():
+        result += algebra.cancelled(part * inverse) * Poly({monomial: 1})
+    for monomial, part in result.separate(a for a in result.atoms_with(x) if a.kind == "log").items():
+        if monomial:
+            result += (algebra.cancelled(part) - part) * Poly({monomial: 1})
+    return result
+
+
+def _path(context: Context, x: Atom, start: Poly | None, side: int) -> Context:
+    """Every value strictly between x and ``start``, for an x above it (side 1) or below it (-1)."""
+    ends = [bound for bound in bounds_on(context, x) if bound.side != side]
+    ends += [] if start is None else [Bound(start, side, True)]
+    return without(context, x).given(*(end._replace(strict=True).fact(x) for end in ends))
+
+
+def _smoothness(f: Poly, x: Atom, path: Context) -> list[Goal]:
+    """Goals that make f differentiable in x along a path."""
+    return [
+        Goal(path, algebra.absolute(poly, path) if must_be == "nonzero" else poly, True)
+        for poly, must_be in algebra.requirements(f, x)
+    ]
+
+
+def _value_at(f: Poly, x: Atom, target: Poly, rest: Context) -> tuple[list[Goal], Poly]:
+    """Goals that make f defined at x = target, and its value there."""
+    goals = []
+    for poly, must_be in algebra.requirements(f, x):
+        value = algebra.substitute(poly, {x: target}, rest)
+        value = algebra.absolute(value, rest) if must_be == "nonzero" else value
+        goal = Goal(rest, value, must_be != "nonnegative")
+        if not goal.obvious:
+            if rest.shows(-value, not goal.strict) or value.factored[2] == ZERO:
+                raise Inapplicable
+            goals.append(goal)
+    return goals, algebra.substitute(f, {x: target}, rest)
+
+
+def _end(f: Poly, x: Atom, target: Poly | None, side: int, context: Context) -> tuple[list[Goal], Poly]:
+    """The value of f at a target, or its limit there if x never reaches it."""
+    rest = without(context, x)
+    if target is not None:
+        with suppress(Inapplicable):
+            return _value_at(f, x, target, rest)
+        if not context.shows((alone(x) - target) * side, True):
+            raise Inapplicable
+    return [], limit(f, x, target, side, rest)
+
+
+def _towards(
+    goal: Goal, x: Atom, f: Poly, slope: Poly, target: Poly | None, sides: list[int]
+) -> Iterator[Step]:
+    """f >= 0 if it is so at the target and grows as x moves away, on each side of it where x may be."""
+    context = goal.context
+    paths = [(_path(context, x, target, side), slope * side) for side in sides]
+    if any(looks_false(path, rise) for path, rise in paths):
+        return
+    try:
+        defined, value = _end(f, x, target, sides[0], context)
+        smooth = [need for path, _ in paths for need in _smoothness(f, x, path)]
+    except Inapplicable:
+        return
+    away = target is None or bool(context.sign(alone(x) - target, True))
+    rest = without(context, x)
+    if target is None:
+        reason, details = (
+            f"monotonicity in {{}} and the limit at {'-∞' if sides[0] > 0 else '∞'}",
+            (alone(x),),
+        )
+    else:
+        reason = "the least value in {}, at {}" if len(sides) == 2 else "monotonicity in {} from {}"
+        details = alone(x), target  # type: ignore[assignment]
+    for strict_rise in (False, True) if goal.strict and away else (False,):
+        rises = [Goal(path, rise, strict_rise) for path, rise in paths]
+        at_target = Goal(rest, value, goal.strict and not strict_rise)
+        yield Step(reason, (*smooth, *defined, at_target, *rises), details)
+
+
+def monotone(goal: Goal) -> Iterator[Step]:
+    """Move a variable to an end of its range, or to where the derivative changes sign."""
+    context, turning = goal.context, []
+    for x in _movable(goal):
+        for f, slope in _forms(context, goal, x):
+            signs = seen_signs(context, slope)
+            if len(signs) == 2:
+                turning.append((x, f, slope))
+                continue
+            for side in signs or (1, -1):
+                ends = [bound.value for bound in bounds_on(context, x) if bound.side == side]
+                ends.sort(key=lambda end: -len(end.variables))
+                for end in ends or [None]:
+                    yield from _towards(goal, x, f, slope, end, [side])
+    for x, f, slope in turning:
+        for target in _stationary_points(context, slope, x):
+            yield from _towards(goal, x, f, slope, target, [1, -1])
+
+
+@remembered
+def _stationary_points(context: Context, slope: Poly, x: Atom) -> list[Poly]:
+    """Values of x, defined throughout the context, at which the slope seems to vanish."""
+    numerator = algebra.core(slope, context, strict=False)
+    if (solved := root(x, numerator, context)) is not None:
+        return [solved]
+    guesses: list[Poly | None] = [ZERO, ONE, constant(Fraction(1, 2)), -ONE]
+    guesses += [alone(y) * sign for y in sorted(slope.variables - {x}) for sign in (1, -1)]
+    if not any(atom.kind in ("log", "exp") for atom in numerator.atoms_with(x)) or len(numerator) <= 12:
+        guesses += [root(x, factor, context) for factor, _ in factors(numerator) if x in factor.variables]
+    for monomial in numerator.separate(atom for atom in numerator.atoms_with(x) if atom.kind == "exp"):
+        guesses += [root(x, algebra.log(Poly({monomial: 1}), context), context)] if len(monomial) > 1 else []
+    return [c for c in dict.fromkeys(guesses) if c is not None and _seems_zero(context, numerator, x, c)]
+
+
+def landmarks(goal: Goal) -> Iterator[tuple[Atom, Poly]]:
+    """Values of a variable, in terms of the others, at which the goal may be at its tightest."""
+    for x in _movable(goal):
+        slopes = [slope for _, slope in _forms(goal.context, goal, x)] + [goal.core]
+        for value in dict.fromkeys(c for slope in slopes for c in _stationary_points(goal.context, slope, x)):
+            yield x, value
+
+
+def _seems_zero(context: Context, f: Poly, x: Atom, target: Poly) -> bool:
+    signs = set()
+    for point in samples(context)[:4]:
+        with suppress(ArithmeticError, ValueError):
+            values = {y: point[y] for y in f.variables} | {x: point.value(target)}
+            signs.add(Point(0, values).sign(f))
+    return signs - {None} == {0}
+
+
+def concave(goal: Goal) -> Iterator[Step]:
+    """If the derivative is a positive multiple of a falling function, the least value is at an end."""
+    context = goal.context
+    for x in _movable(goal):
+        bounds = bounds_on(context, x)
+        lows, highs = ([b.value for b in bounds if b.side == side] or [None] for side in (1, -1))
+        for (f, slope), low, high in product(_forms(context, goal, x), lows, highs):
+            if len(seen_signs(context, slope)) < 2:
+                continue
+            ends = [Bound(end, side, True) for end, side in ((low, 1), (high, -1)) if end is not None]
+            path = without(context, x).given(*(end.fact(x) for end in ends))
+            with suppress(Inapplicable):
+                turning = Goal(path, algebra.core(slope, path))
+                for _, bend in [(slope, derivative(slope, x)), *_forms(path, turning, x)]:
+                    if not looks_false(path, -bend):
+                        subgoals = _smoothness(f, x, path) + _smoothness(_, x, path)
+                        for end, side in ((low, 1), (high, -1)):
+                            defined, value = _end(f, x, end, side, context)
+                            subgoals += [*defined, Goal(without(context, x), value, goal.strict)]
+                        yield Step(
+                            "checking both ends of the range of {}",
+                            (*subgoals, Goal(path, -bend)),
+                            (alone(x),),
+                        )
+                        break
+
+
+def cases_for_derivatives(goal: Goal) -> Iterator[Step]:
+    """Splits that let ``monotone`` work: at a stationary point, a divisor's zero, or where bounds cross."""
+    context, seen = goal.context, set()
+    for x in _movable(goal):
+        splits = [(divisor, True) for divisor in _isolating_divisors(goal.core, x)]
+        for _, slope in _forms(context, goal, x):
+            if len(seen_signs(context, slope)) == 2:
+                splits += [(alone(x) - c, False) for c in _stationary_points(context, slope, x)]
+                splits += [(slope, False)] if x not in slope.factored[2].variables else []
+        bounds = bounds_on(context, x)
+        splits += [
+            (a.value - b.value, False) for a, b in product(bounds, bounds) if a.side == b.side and a != b
+        ]
+        if context.shows(alone(x)):
+            splits.append((alone(x), True))
+        for f, with_zero in splits:
+            if (f := algebra.core(f, context)) not in seen and f.variables and not context.sign(f, with_zero):
+                seen.update((f, -f))
+                yield by_sign(goal, f, with_zero)
+
+
+def cut(goal: Goal) -> Iterator[Step]:
+    """In one variable: cut the range near each turning point, leaving monotone pieces and short ones."""
+    context = goal.context
+    if len(goal.core.variables | context.variables) != 1:
+        return
+    for x in _movable(goal):
+        for _, slope in _forms(context, goal, x)[:2]:
+            low, high, *_open = context.range(alone(x))
+            points = sorted({p for p in _cuts(slope, x, context) if low < p < high})[:6]
+            ends = [None, *(alone(x) - point for point in points), None]
+            pieces = [
+                [Fact(a)] if b is None else [Fact(-b)] if a is None else [Fact(a), Fact(-b)]
+                for a, b in pairwise(ends)
+                if a or b
+            ]  # type: ignore[arg-type]
+            if pieces:
+                details = (alone(x), *map(constant, points))
+                reason = f"cutting the range of {{}} at {', '.join(['{}'] * len(points))}"
+                yield Step(reason, tuple(goal.case(*piece) for piece in pieces), details)
+
+
+def _cuts(slope: Poly, x: Atom, context: Context) -> Iterator[Fraction]:
+    """Each exact rational zero of the slope, and two simple numbers around each other change of its sign."""
+
+    def sign(value: float) -> int | None:
+        return Point(0, {x: value}).sign(slope)
+
+    low, high, *_ = context.range(alone(x))
+    grid = {point[x] for point in samples(context)} | {
+        s * 1.5**k for k in range(-12, 30) for s in (1.01, -1.01)
+    }
+    signed = [(value, s) for value in sorted(grid) if low < value < high and (s := sign(value))]
+    for (a, before), (b, after) in pairwise(signed):
+        if before == after:
+            continue
+        for _step in range(30):
+            middle = (a + b) / 2
+            if not (found := sign(middle)):
+                break
+            a, b = (middle, b) if found == before else (a, middle)
+        simple = Fraction(middle).limit_denominator(60)
+        if abs(simple - middle) < 1e-2 and sign(float(simple)) == 0:
+            yield simple
+        else:
+            width = Fraction(2) ** math.floor(
+                math.log2(min(abs(middle) + 1e-3, middle - low, high - middle) / 8)
+            )
+            yield from ((round(middle / width) + offset) * width for offset in (-1, 1))

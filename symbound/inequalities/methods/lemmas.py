@@ -1,0 +1,49 @@
+"""Instances of a few bounds on ln and exp. The tests have the other methods prove each of them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from symbound.inequalities import algebra
+from symbound.inequalities.goals import Goal, Step
+from symbound.inequalities.linear import Fact
+from symbound.inequalities.methods.rewriting import log_groups
+from symbound.inequalities.screening import seen_signs
+from symbound.inequalities.terms import ONE, Poly, ratio
+
+
+def _replaced(goal: Goal, f: Poly, factor: Poly, value: Poly, least: Poly, *conditions: Poly) -> Step:
+    """f, which holds factor * value, with a lower bound in place of the value."""
+    needs = [Goal(goal.context, condition) for condition in (factor, *conditions)]
+    return Step("the bound {}", (*needs, goal.instead(f + factor * (least - value))), (Fact(value - least),))
+
+
+def bound_logarithm(goal: Goal) -> Iterator[Step]:
+    """ln u >= 1 - 1/u; ln u >= 2(u - 1)/(u + 1) for u >= 1; and ln u >= (u - 1/u)/2 for u <= 1."""
+    f, context = goal.core, goal.context
+    groups = list(log_groups(f).items())
+    singles = [(k, Poly({m: c})) for k, logs in groups if len(logs) > 1 for m, c in logs.terms.items()]
+    for factor, logs in groups + singles:
+        if len(signs := seen_signs(context, factor)) == 1:
+            scale = logs.factored[0] * min(signs)
+            factor, logs = factor * scale, logs * ratio(1, scale)
+            if all(abs(c) <= 3 for c in logs.terms.values()):
+                u, inverse = algebra.exp(logs, context), algebra.exp(-logs, context)
+                yield _replaced(goal, f, factor, logs, ONE - inverse)
+                yield _replaced(goal, f, factor, logs, algebra.divided((u - 1) * 2, u + 1, context), u - 1)
+                yield _replaced(goal, f, factor, logs, (u - inverse) * Fraction(1, 2), ONE - u)
+
+
+def bound_exponential(goal: Goal) -> Iterator[Step]:
+    """e^u >= 1 + u; and e^u <= 1/(1 - u) for u < 1."""
+    context = goal.context
+    for f in dict.fromkeys((goal.poly, goal.core)):
+        for monomial, factor in f.separate(a for a in f.atoms if a.kind == "exp" and a.variables).items():
+            if monomial and len(signs := seen_signs(context, factor)) == 1:
+                value = Poly({monomial: 1})
+                u = algebra.log(value, context)
+                if 1 in signs:
+                    yield _replaced(goal, f, factor, value, u + 1)
+                elif context.shows(ONE - u, True):
+                    yield _replaced(goal, f, -factor, -value, algebra.rational_power(u - 1, -1, context))

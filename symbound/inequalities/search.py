@@ -1,0 +1,135 @@
+"""Best-first search for a proof. It only chooses what to try: a proof is a tree of the methods' own steps."""
+
+from __future__ import annotations
+
+import heapq
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import count
+from typing import NamedTuple
+
+from symbound.inequalities.budget import Inapplicable, spend
+from symbound.inequalities.goals import Goal, Method, Proof, Step
+from symbound.inequalities.linear import Fact
+from symbound.inequalities.screening import looks_false
+
+OBVIOUS = Step("signs, ranges and linear arithmetic")
+_MAX_TERMS = 150
+
+
+class Tactic(NamedTuple):
+    """A method, how long the search puts off trying it, and how far from the start it is still worth trying."""
+
+    name: str
+    method: Method
+    delay: float
+    reach: int = 14
+
+
+@dataclass(eq=False)
+class _Node:
+    goal: Goal
+    depth: int
+    cost: float
+    proof: Proof | None = None
+    waiting: list[_Attempt] = field(default_factory=list)
+
+
+@dataclass(eq=False)
+class _Attempt:
+    """A step whose subgoals are being proved one after another."""
+
+    node: _Node
+    step: Step
+    cost: float
+    proved: list[Proof] = field(default_factory=list)
+
+
+def _weight(goal: Goal) -> float:
+    """Roughly how hard a goal is."""
+    f = goal.core
+    hard = sum(atom.kind != "variable" for atom in f.all_atoms if atom.variables)
+    return 1.2 * len(f.variables) + 0.8 * hard + 0.08 * len(f)
+
+
+class Search:
+    def __init__(self, tactics: Sequence[Tactic], screened: bool = True) -> None:
+        self._tactics, self._screened = tactics, screened
+        self._nodes: dict[Goal, _Node] = {}
+        self._queue: list[tuple[float, int, _Node, Tactic, Iterator[Step]]] = []
+        self._order = count()
+        self.tried: dict[str, None] = {}
+
+    def prove(self, goal: Goal) -> Proof | None:
+        if goal.obvious:
+            return Proof(goal, OBVIOUS)
+        if not self._plausible(goal):
+            return None
+        self._queue, self._nodes = [], {g: node for g, node in self._nodes.items() if node.proof}
+        root = self._node(goal.focused(), 0, 0)
+        while self._queue and not root.proof:
+            priority, _, node, tactic, steps = heapq.heappop(self._queue)
+            if not self._needed(node, root, set()):
+                continue
+            with suppress(Inapplicable):
+                if (step := next(steps, None)) is not None:
+                    self.tried[tactic.name] = None
+                    heapq.heappush(self._queue, (priority + 0.3, next(self._order), node, tactic, steps))
+                    if all(map(self._plausible, step.subgoals)):
+                        self._advance(_Attempt(node, step, node.cost + 1 + tactic.delay / 2))
+        return root.proof
+
+    def simplest_open_goal(self) -> Fact | None:
+        """The easiest goal that would, by itself, have finished the proof."""
+
+        def finishes(node: _Node) -> bool:
+            return not node.depth or any(
+                len(a.proved) + 1 == len(a.step.subgoals) and a.node.depth < node.depth and finishes(a.node)
+                for a in node.waiting
+            )
+
+        left = [
+            node for node in self._nodes.values() if not node.proof and node.depth <= 4 and finishes(node)
+        ]
+        return min(left, key=lambda node: _weight(node.goal) + node.depth / 2).goal.fact if left else None
+
+    def _plausible(self, goal: Goal) -> bool:
+        if len(goal.poly) > _MAX_TERMS:
+            return False
+        if goal.poly.rational is not None:
+            return goal.obvious
+        return not (self._screened and looks_false(goal.focused().context, goal.poly))
+
+    def _node(self, goal: Goal, depth: int, cost: float) -> _Node:
+        if goal not in self._nodes:
+            spend(20)
+            self._nodes[goal] = node = _Node(goal, depth, cost)
+            priority = cost + _weight(goal)
+            for tactic in self._tactics:
+                if depth <= tactic.reach:
+                    entry = priority + tactic.delay, next(self._order), node, tactic, tactic.method(goal)
+                    heapq.heappush(self._queue, entry)
+        return self._nodes[goal]
+
+    def _needed(self, node: _Node, root: _Node, seen: set[_Node]) -> bool:
+        if node.proof or node in seen:
+            return False
+        seen.add(node)
+        return node is root or any(self._needed(attempt.node, root, seen) for attempt in node.waiting)
+
+    def _advance(self, attempt: _Attempt) -> None:
+        for goal in attempt.step.subgoals[len(attempt.proved) :]:
+            if goal.obvious:
+                attempt.proved.append(Proof(goal, OBVIOUS))
+                continue
+            child = self._node(goal.focused(), attempt.node.depth + 1, attempt.cost)
+            if not child.proof:
+                child.waiting.append(attempt)
+                return
+            attempt.proved.append(child.proof)
+        if not (node := attempt.node).proof:
+            node.proof = Proof(node.goal, attempt.step, tuple(attempt.proved))
+            for waiting in node.waiting:
+                with suppress(Inapplicable):
+                    self._advance(waiting)
