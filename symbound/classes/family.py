@@ -15,6 +15,7 @@ from symbound.classes.finite import FiniteClass, Projection, Shattering
 from symbound.classes.inputs import Domain, as_items, as_key
 from symbound.classes.work import DEFAULT_BUDGET, Work
 from symbound.errors import InputError
+from symbound.functions import Phi
 from symbound.relations import Region
 from symbound.render import Typeset, region_prose
 from symbound.statements.prose import Block, Prose, paragraph, prose
@@ -105,6 +106,11 @@ class NamedClass(Typeset):
         if self.region.conditions:
             words += prose(" Here {}.", region_prose(self.region))
         figures = {"size": self.size, "vc_dimension": self.vc_dimension, "growth": self.growth()}
+        if any(value.has(Phi) for value in figures.values()):
+            a, b = sp.symbols("a b")
+            words += prose(
+                " By {} we mean the number of subsets of at most {} out of {} items.", Phi(a, b), b, a
+            )
         source = () if detail == "brief" else (paragraph(prose("Source: {}.", self.source)),)
         return paragraph(words), figures_table(figures, self.is_exact), *source
 

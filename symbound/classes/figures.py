@@ -49,7 +49,7 @@ def as_count(name: str, value: object, least: int = 1) -> tuple[sp.Expr, Region]
 
 
 def settled(expr: sp.Expr) -> sp.Expr:
-    """``expr`` with each Phi(n, d) worked out where that gives a number or a short polynomial."""
+    """``expr`` with each Phi(n, d) worked out where that is cheap."""
     return exact.substitute(expr, {call: subsets(*call.args) for call in expr.atoms(Phi)})
 
 
@@ -60,9 +60,7 @@ def subsets(n: sp.Expr, most: sp.Expr) -> sp.Expr:
             return exact.power(2, n)
         if most.p <= _MOST_TERMS and most.p * n.p.bit_length() <= 10 * _MOST_TERMS:
             return exact.number(sum(comb(n.p, i) for i in range(most.p + 1)))
-    if most in (1, 2):
-        return n + 1 if most == 1 else n * (n + 1) / 2 + 1
-    return Phi(n, most)
+    return n + 1 if most == 1 else Phi(n, most)
 
 
 def smaller(first: sp.Expr, second: sp.Expr) -> sp.Expr:

@@ -7,8 +7,9 @@ hypotheses that label a point 1.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, reduce
 from itertools import count
+from operator import or_
 
 from symbound.classes import bits
 from symbound.classes.work import INTERPRETED, Work
@@ -94,8 +95,10 @@ def teaching_set(rows: Sequence[int], target: int, work: Work, enough: int = 0) 
 
 def teaching_dimension(rows: Sequence[int], work: Work) -> int:
     work.expect(INTERPRETED * 4 * len(rows) ** 2)
-    largest = 0
+    largest, points = 0, reduce(or_, (row ^ rows[0] for row in rows)).bit_count()
     for target in rows:
+        if largest == points:
+            break
         largest = max(largest, teaching_set(rows, target, work, largest).bit_count())
         work.known = f"it is at least {largest}"
     return largest
