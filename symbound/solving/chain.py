@@ -10,8 +10,9 @@ import sympy as sp
 
 from symbound.exact import substitute
 from symbound.inequalities import holds
+from symbound.numeric import holds_at
 from symbound.relations import Op, Region, Relation
-from symbound.solving.probes import signs_seen
+from symbound.solving.probes import seems_false, signs_seen
 from symbound.statements.prose import Prose, prose
 
 Direction: TypeAlias = Literal[">=", "<="]
@@ -108,19 +109,17 @@ class Chain:
         return (self.relation if sign > 0 else self.relation.flipped()).op
 
     def proves(self, lhs: sp.Expr, op: Op = ">", rhs: sp.Expr = sp.S.Zero) -> bool:
-        return holds(Relation(lhs, op, rhs), self.region, quick=True)
+        return is_evident(Relation(lhs, op, rhs), self.region)
 
     def given(self, *conditions: Relation) -> Iterator[Chain]:
         """This chain with each inequality proved or made a proviso; nothing, if one can be neither."""
         chain = self
         for condition in conditions:
-            if holds(condition, chain.region, quick=True):
-                continue
             sign, rest = chain._doubtful_part(condition.slack)
-            essence = _against_zero(sign * rest, strict=condition.strict)
-            if not rest.free_symbols and holds(essence, chain.region, quick=True):
+            essence = against_zero(sign * rest, strict=condition.strict)
+            if is_evident(essence, chain.region):
                 continue
-            if chain.involves(rest) or holds(essence.negated(), chain.region, quick=True):
+            if chain.involves(rest) or is_evident(essence.negated(), chain.region):
                 return
             chain = chain.assuming(essence)
         yield chain
@@ -129,13 +128,18 @@ class Chain:
         """A sign and an expression, without the factors of known sign, that together have the product's."""
         sign, rest = 1, []
         for factor in sp.Mul.make_args(product):
-            if factor.is_Pow and factor.exp.is_odd:
+            if (
+                factor.is_Pow
+                and factor.exp.is_Rational
+                and (factor.exp.is_odd or self.proves(factor.base, ">="))
+            ):
                 factor = factor.base
-            if not self.proves(factor):
-                if self.proves(factor, "<"):
-                    sign = -sign
-                else:
-                    rest.append(factor)
+            if self.proves(factor):
+                continue
+            if self.proves(factor, "<"):
+                sign = -sign
+            else:
+                rest.append(factor)
         return sign, sp.Mul(*rest)
 
     def assuming(self, *conditions: Relation) -> Chain:
@@ -143,21 +147,24 @@ class Chain:
         return replace(self, region=self.region.with_conditions(conditions), provisos=provisos)
 
     def signs(self, expr: sp.Expr) -> Iterator[tuple[int, Chain]]:
-        """The proved sign of ``expr``, or else each sign as a proviso, the usual one first."""
+        """The proved sign of ``expr``, or else each sign that it takes as a proviso, the usual one first."""
         known, rest = self._doubtful_part(expr)
         if rest == 1:
             yield known, self
-        elif rest.free_symbols and not self.involves(rest):
-            seen = signs_seen(rest, self.region)
-            for sign in [sign for sign in seen if sign] or (1, -1):
-                claim = _against_zero(sign * rest, strict=True)
-                if seen == [sign] and holds(claim, self.setting):
-                    yield known * sign, replace(self, region=self.region.with_conditions([claim]))
-                else:
-                    yield known * sign, self.assuming(claim)
+        elif rest != 0 and not self.involves(rest):
+            for sign in [sign for sign in signs_seen(rest, self.region) if sign] or (1, -1):
+                yield from ((known * sign, chain) for chain in self.given(Relation(sign * rest, ">", 0)))
 
 
-def _against_zero(expr: sp.Expr, *, strict: bool) -> Relation:
+def is_evident(claim: Relation, region: Region) -> bool:
+    """Whether the checker's quick methods prove the claim."""
+    if not claim.free_symbols:
+        return bool(holds_at(claim))
+    simple = claim.lhs.is_Atom and claim.rhs.is_Atom
+    return (simple or claim.op == "!=" or not seems_false(claim, region)) and holds(claim, region, quick=True)
+
+
+def against_zero(expr: sp.Expr, *, strict: bool) -> Relation:
     """That ``expr`` is positive, or not negative, with no minus sign on either side."""
     terms = sp.Add.make_args(expr)
     smaller = -sp.Add(*(term for term in terms if term.could_extract_minus_sign()))

@@ -8,9 +8,8 @@ from itertools import chain as concatenated
 
 import sympy as sp
 
-from symbound.inequalities import holds
 from symbound.relations import Relation
-from symbound.solving.chain import Chain, Direction, Link
+from symbound.solving.chain import Chain, Direction, Link, is_evident
 from symbound.solving.gathering import gather
 from symbound.solving.peeling import needs_every_term, peel
 
@@ -21,7 +20,7 @@ _UNPROMPTED: dict[Link, Direction] = {"implies": "<=", "implied by": ">="}
 
 def _is_out_of_range(chain: Chain) -> bool:
     """Whether the boundary provably breaks a condition on the unknown."""
-    return any(holds(limit.negated(), chain.setting, quick=True) for limit in chain.limits_at_boundary)
+    return any(is_evident(limit.negated(), chain.setting) for limit in chain.limits_at_boundary)
 
 
 class Isolator:

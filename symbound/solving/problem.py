@@ -12,8 +12,9 @@ from symbound.exact import power
 from symbound.inequalities import domain_conditions, holds
 from symbound.relations import Region, Relation
 from symbound.render import text
-from symbound.solving.chain import Chain, Direction, Step
+from symbound.solving.chain import Chain, Direction, Link, Step, against_zero, is_evident
 from symbound.solving.isolation import Isolator
+from symbound.solving.probes import signs_seen
 from symbound.symbols import H, d, delta, eps, m, mu
 
 MOST_WHOLE_BITS = 66_500  # about 20,000 digits; a larger whole answer is a Real, to the digits asked for
@@ -81,9 +82,17 @@ class Problem:
         """The limits with the closed form in place of the unknown, but for those that it provably meets."""
         assert self.chain is not None
         setting = self.chain.setting
-        return tuple(
-            limit for limit in self.chain.limits_at_boundary if not holds(limit, setting, quick=True)
-        )
+        return tuple(limit for limit in self.chain.limits_at_boundary if not is_evident(limit, setting))
+
+    @cached_property
+    def assumed(self) -> Region:
+        """The region with the formula's provisos, but for those that the whole checker can prove."""
+        region = self.region
+        for proviso in self.chain.provisos if self.chain else ():
+            seen = set(signs_seen(proviso.slack, region))
+            if not (seen <= ({1} if proviso.strict else {0, 1}) and holds(proviso, region)):
+                region = region.with_conditions([proviso])
+        return region
 
     @cached_property
     def countable(self) -> Relation:
@@ -98,10 +107,7 @@ def pose(inequality: Relation, unknown: sp.Symbol, region: Region, *, necessary:
         region = region.with_conditions(_positive_bases(relation, region))
         region = region.with_conditions(domain_conditions(relation, region))
     problem = Problem(inequality, unknown, region, necessary)
-    if necessary:
-        refused = "implied by"
-    else:
-        refused = "implies" if unknown in (m, H, d) else None
+    refused: Link | None = "implied by" if necessary else "implies" if unknown in (m, H, d) else None
     start = Chain(unknown, region, (Step(inequality),))
     return replace(problem, chain=Isolator(problem.usual_direction, refused).isolate(start))
 
@@ -122,6 +128,8 @@ def _positive_bases(relation: Relation, region: Region) -> list[Relation]:
     """(1 - ε)^m has a value at ε = 3, but not one that falls with m."""
     powers = sorted(relation.lhs.atoms(sp.Pow) | relation.rhs.atoms(sp.Pow), key=sp.default_sort_key)
     needs = (
-        Relation(node.base, ">", 0) for node in powers if node.exp.free_symbols and node.base.free_symbols
+        against_zero(node.base, strict=True)
+        for node in powers
+        if node.exp.free_symbols and node.base.free_symbols
     )
-    return [need for need in needs if not holds(need, region, quick=True)]
+    return [need for need in needs if not is_evident(need, region)]

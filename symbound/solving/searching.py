@@ -8,8 +8,7 @@ from contextlib import suppress
 import sympy as sp
 
 from symbound.errors import NoSolutionError, UndecidedError
-from symbound.numeric import Real, find_root, holds_at
-from symbound.numeric import dyadic as dy
+from symbound.numeric import Real, dyadic as dy, find_root, holds_at
 from symbound.numeric.dyadic import INF, MINUS_INF, Dyadic
 from symbound.relations import Region, Relation
 from symbound.render import region_prose, text

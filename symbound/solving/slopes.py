@@ -9,9 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
-from symbound.numeric import dyadic as dy
-from symbound.numeric import elementary
-from symbound.numeric import intervals as iv
+from symbound.numeric import dyadic as dy, elementary, intervals as iv
 from symbound.numeric.compiler import Operations, Undefined
 from symbound.numeric.enclosures import INTERVALS
 from symbound.numeric.intervals import Context, Ends
@@ -152,10 +150,8 @@ def _log(box: Box, values: Ends, anchor: Ends, u: Jet) -> Jet:
 
 
 def _log1p(box: Box, values: Ends, anchor: Ends, u: Jet) -> Jet:
-    if strict_sign(u) == 1:  # ln(1 + u)/u falls from 1, so the elasticity of ln(1 + u) is between 0 and u's
-        elasticity = iv.mul(box, iv.UNIT, u.elasticity or iv.REALS)
-    else:
-        elasticity = None
+    # For u > 0, ln(1 + u)/u falls, so the elasticity of ln(1 + u) is between 0 and that of u.
+    elasticity = iv.mul(box, iv.UNIT, u.elasticity or iv.REALS) if strict_sign(u) == 1 else None
     slope = _log(box, values, anchor, OPERATIONS["add"](box, constant(iv.ONE), u)).slope
     return _completed(box, values, anchor, slope, elasticity)
 

@@ -90,7 +90,7 @@ class Solution(Typeset):
     @property
     def region(self) -> Region:
         """All that the closed form assumes."""
-        return self.problem.region.with_conditions(self.problem.chain.provisos if self.problem.chain else ())
+        return self.problem.assumed
 
     @property
     def conditions(self) -> tuple[Relation, ...]:

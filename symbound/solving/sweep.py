@@ -15,9 +15,7 @@ import sympy as sp
 
 from symbound.errors import UndecidedError
 from symbound.functions import Special
-from symbound.numeric import dyadic as dy
-from symbound.numeric import holds_at, least_integer, root_floor
-from symbound.numeric import intervals as iv
+from symbound.numeric import dyadic as dy, holds_at, intervals as iv, least_integer, root_floor
 from symbound.numeric.compiler import Undefined
 from symbound.numeric.dyadic import INF, MINUS_INF, Dyadic
 from symbound.numeric.enclosures import constant

@@ -10,7 +10,7 @@ from symbound.numeric import Real, evaluate, integer_text
 from symbound.relations import Region, Relation
 from symbound.render import Detail, numeral, region_prose, with_numbers
 from symbound.solving.answers import Answer, rounding
-from symbound.solving.chain import Chain, LogLinear
+from symbound.solving.chain import Chain
 from symbound.solving.problem import Problem
 from symbound.statements.prose import (
     Block,
@@ -32,7 +32,7 @@ _CLAIMS = {"iff": "holds exactly when", "implied by": "holds whenever", "implies
 
 def derivation(problem: Problem, detail: Detail) -> Iterator[Block]:
     chain = problem.chain
-    setting = _setting(problem.region.with_conditions(chain.provisos if chain else ()))
+    setting = _setting(problem.assumed)
     if chain is None:
         yield paragraph(
             setting + prose("The inequality"), Display(problem.inequality, ""), _no_formula(problem)
@@ -46,8 +46,7 @@ def derivation(problem: Problem, detail: Detail) -> Iterator[Block]:
         for part in chain.parts:
             if len(part.steps) > 1:
                 yield paragraph(prose("For the term {},", part.steps[0].relation.lhs), _steps(part))
-    if chain.sufficient and chain.log_linear:
-        yield from _elementary(chain.sufficient, chain.log_linear, detail)
+    yield from _elementary(chain, detail)
 
 
 def _setting(region: Region) -> Prose:
@@ -89,35 +88,31 @@ def _no_formula(problem: Problem) -> Prose:
     return prose(pattern, problem.unknown)
 
 
-def _elementary(sufficient: Relation, form: LogLinear, detail: Detail) -> Iterator[Paragraph]:
-    yield paragraph(prose("Without Lambert's function, it suffices that"), Display(sufficient))
+def _elementary(chain: Chain, detail: Detail) -> Iterator[Paragraph]:
+    if chain.sufficient is None or (form := chain.log_linear) is None:
+        return
+    yield paragraph(prose("Without Lambert's function, it suffices that"), Display(chain.sufficient))
     if detail == "brief":
         return
-    w, a, b, t = (Template(name, name) for name in "wabt")
-    x, slope, offset, ratio = sp.symbols("w a b t")
-    tangent = x / 2 + slope * (sp.log(2 * slope) - 1) + offset
+    taken = {symbol.name for symbol in chain.region.free_symbols | chain.steps[0].relation.free_symbols}
+    w, a, b, t = (sp.Symbol(f"{name}_0" if name in taken else name) for name in "wabt")
+    w = form.w if form.w.is_Symbol else w
+    offset = a * (sp.log(2 * a) - 1) + b
+    names = [
+        _equation(name, value) for name, value in ((w, form.w), (a, form.a), (b, form.b)) if name != value
+    ]
+    argument = prose(
+        "To see this, write {}, so that the condition reads {}. Since {} for every {},",
+        listed([*names]),
+        Relation(w / 2, form.enough.op, offset),
+        Relation(sp.log(t), "<=", t - 1),
+        Relation(t, ">", 0),
+    )
     rows = (
-        Row(
-            slope * sp.log(x) + offset, "<=", tangent, prose("at {}", Relation(ratio, "==", x / (2 * slope)))
-        ),
-        Row(
-            None,
-            sufficient.flipped().op if sufficient.op[0] == ">" else sufficient.op,
-            x,
-            prose("the condition"),
-        ),
+        Row(a * sp.log(w) + b, "<=", w / 2 + offset, prose("take {}", Relation(t, "==", w / (2 * a)))),
+        Row(None, form.enough.flipped().op, w, prose("the condition")),
     )
-    names = listed([_equation(w, form.w), _equation(a, form.a), _equation(b, form.b)])
-    yield paragraph(
-        prose(
-            "To see this, write {}. The condition says that {}, and {} for every {}, so",
-            names,
-            Relation(x, form.enough.op, 2 * tangent - x),
-            Relation(sp.log(ratio), "<=", ratio - 1),
-            Relation(ratio, ">", 0),
-        ),
-        Display(rows),
-    )
+    yield paragraph(argument, Display(rows))
 
 
 def _equation(left: Math, right: Math, op: str = "==") -> Template:
