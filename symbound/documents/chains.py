@@ -5,11 +5,23 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 
-from symbound.documents.layout import CONDITION_WORDS, OPERATORS, REASON_WORDS, RELATIONS, Segment, segments
+from symbound.documents.layout import (
+    CONDITION_WORDS,
+    DOUBT_WORDS,
+    OPERATORS,
+    REASON_WORDS,
+    RELATIONS,
+    Segment,
+    segments,
+)
 from symbound.documents.tex import Tex, joined
 from symbound.parsing.vocabulary import IMPLICATIONS
 
 _CONDITION = re.compile(rf"[(\[]?(valid |true )?({CONDITION_WORDS})\b")
+_PLAIN_CONDITION = re.compile(
+    rf"[(\[]?((valid|true|and|{CONDITION_WORDS}|all|any|every|each|that|real)\b\s*)*"
+)
+_DOUBT = re.compile(rf"({DOUBT_WORDS})\b")
 _REASON = re.compile(rf"[(\[](?![a-z]{{1,3}}\)$)|({REASON_WORDS})\b")
 _NAME = r"(?:[A-Za-z]|\\[A-Za-z]+|\|\\?\w*\{?H\}?\|)(?:_\w|_\{\w+\})?"
 _NUMBER = r"-?(?:[0-9./]+|\\infty|\\[dt]?frac[{}0-9]+)"
@@ -40,16 +52,17 @@ class Chain:
 
 def find_chains(tokens: list[Tex]) -> list[Chain]:
     assembler = _Assembler(joins_rows=any("multline" in token.text for token in tokens))
-    for segment in segments(tokens):
+    pieces = segments(tokens)
+    for segment in pieces:
         assembler.add(segment)
     chains = assembler.chains
-    is_implication = any(
+    is_compound = any(_DOUBT.match(segment.words) for segment in pieces) or any(
         token.text in IMPLICATIONS for chain in chains for side in chain.sides for token in side
     )
     for chain in chains:
         _split_hidden_relation(chain)
-        if is_implication:
-            chain.doubt("it is part of an implication, and no claim by itself")
+        if is_compound:
+            chain.doubt("it is part of an implication or an alternative, and no claim by itself")
     return [chain for chain in chains if chain.signs]
 
 
@@ -78,8 +91,7 @@ class _Assembler:
             self.aside = ""
         chain = self.by_column.get(segment.column) or (self.chains[-1] if self.chains else None)
         if self._is_condition(segment, chain):
-            conditions = chain.conditions if chain else self.leading_conditions
-            conditions.append(_unbracketed(segment.text))
+            self._add_condition(segment, chain.conditions if chain else self.leading_conditions)
             self.aside = "condition" if chain else ""
         elif chain and not self.aside and self._continues(segment, chain):
             chain.extend(segment)
@@ -88,11 +100,19 @@ class _Assembler:
         else:
             self._begin(segment, chain)
 
+    def _add_condition(self, segment: Segment, conditions: list[str]) -> None:
+        """Words such as "for some" stay in the text, which makes it unreadable."""
+        text = _unbracketed(segment.text)
+        if not _PLAIN_CONDITION.fullmatch(segment.words):
+            conditions.append(rf"\text{{{segment.words}}} {text}")
+        elif self.aside or not re.fullmatch(rf"{_NAME}(, ?{_NAME})*", text):
+            conditions.append(text)
+
     def _is_condition(self, segment: Segment, chain: Chain | None) -> bool:
-        if self.aside == "reason":
+        if self.aside == "reason" or (_REASON.match(segment.words) and not _CONDITION.match(segment.words)):
             return False
         if not segment.sides[0]:  # as in "with probability ≥ 1 - δ"
-            return bool(self.aside or (segment.words and not _REASON.match(segment.words) and chain))
+            return bool(self.aside or (segment.words and chain))
         if chain is None:
             return bool(_CONDITION.match(segment.words)) and not self.leading_conditions
         if self.aside or (_CONDITION.match(segment.words) and chain.signs):

@@ -79,24 +79,21 @@ def _check_chain(chain: Chain, region: Region | None) -> Iterator[Finding]:
                 yield _decided(read, claim, known, unread)
 
 
-def _stated_conditions(chain: Chain) -> tuple[Region, list[str]]:
-    """The conditions printed in the display itself, and those of them that cannot be read."""
-    region, unread = Region(), []
-    for condition in chain.conditions:
-        try:
-            region &= as_region(f"${condition}$")
-        except InputError:
-            unread += [condition] * bool(re.search(r"[<>=≤≥∈]|\\(in|[lg]eq?|neq?)\b", condition))
-    return region, unread
+def _stated_conditions(chain: Chain) -> tuple[Region, str]:
+    """The conditions printed in the display, or their text if unreadable: part of i = 1, ..., n is no use."""
+    try:
+        return as_region([f"${condition}$" for condition in chain.conditions]), ""
+    except InputError:
+        return Region(), ", ".join(chain.conditions)
 
 
-def _decided(finding: Finding, claim: Relation, region: Region, unread: list[str]) -> Finding:
+def _decided(finding: Finding, claim: Relation, region: Region, unread: str) -> Finding:
     try:
         verdict = check(claim, where=_bearing_on(claim, region))
     except InputError as error:
         return replace(finding, reason=str(error))
     if unread and verdict.status != "proved":
-        return replace(finding, reason=f"it depends on {unread[0]}, which cannot be read")
+        return replace(finding, reason=f"it depends on {unread}, which cannot be read")
     return replace(finding, status=verdict.status, reason=verdict.reason, verdict=verdict)
 
 

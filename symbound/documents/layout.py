@@ -51,9 +51,9 @@ _THIN_SPACES = (r"\,", r"\;", r"\:", r"\!", "\\ ", "~")
 _OPENERS, _CLOSERS = ("(", "[", "{", r"\{"), (")", "]", "}", r"\}")
 CONDITION_WORDS = "for|if|when|whenever|provided|assuming|given|with|where"
 REASON_WORDS = "by|since|because|as|using|from|via"
-_CONNECTIVE = re.compile(
-    rf"[(\[,.;]|({CONDITION_WORDS}|{REASON_WORDS}|and|so|hence|thus|then)\b", re.IGNORECASE
-)
+DOUBT_WORDS = "or|unless|otherwise|not|only"
+_LINK_WORDS = "and|but|so|hence|thus|then|which|while"
+_CONNECTIVE = re.compile(rf"[(\[,.;]|({CONDITION_WORDS}|{REASON_WORDS}|{DOUBT_WORDS}|{_LINK_WORDS})\b", re.I)
 
 RELATIONS = frozenset(
     {sign for sign, (kind, _) in SIGNS.items() if kind == "RELATION"} | {*APPROXIMATIONS, *DEFINITIONS}

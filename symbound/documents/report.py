@@ -44,6 +44,11 @@ class Finding:
             return statement + prose(" for {}", listed(list(self.stated_conditions)))
         return statement
 
+    def _explanation(self, detail: str) -> Prose:
+        if self.verdict is not None and (self.status != "proved" or detail == "full"):
+            return prose(". {}", self.verdict.explanation)
+        return prose(" ({}).", self.reason.partition("\n")[0]) if self.status == "not checked" else prose(".")
+
     def __str__(self) -> str:
         details = [] if self.status == "proved" else self.reason.splitlines()
         return "\n    ".join([render.text(self._statement()), *details])
@@ -106,8 +111,5 @@ class Report(render.Typeset):
         return f"Check of {self.path}"
 
     def blocks(self, detail: str) -> tuple[Block, ...]:
-        items = []
-        for link in self.links:
-            reason = link.reason.partition("\n")[0] if link.status != "proved" or detail == "full" else ""
-            items.append(link._statement() + (prose(" ({})", reason.rstrip(".")) if reason else Prose()))
+        items = [link._statement() + link._explanation(detail) for link in self.links]
         return (paragraph(prose("{}.", self._totals())), *([Items(tuple(items))] if items else []))

@@ -14,4 +14,4 @@ SPELLINGS = {name: name for name in GREEK_LETTERS.values()} | GREEK_LETTERS | _V
 
 def canonical(name: str) -> str:
     """The name eps_1 for epsilon_1 and ε_1."""
-    return "_".join(SPELLINGS.get(part, part) for part in name.split("_"))
+    return "_".join(SPELLINGS.get(part.removeprefix("\\"), part) for part in name.split("_"))

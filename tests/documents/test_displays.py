@@ -74,6 +74,8 @@ def test_a_condition_printed_in_the_display_is_used_and_shown(checked, formula):
 
 
 def test_a_reason_is_not_assumed(checked):
+    assert checked(r"\[ x^2 \le x \quad \text{for } x \ge 0 \text{ since } x \le 1 \]").status == "refuted"
+    assert checked(r"\[ x^2 \le x \quad \text{for all } x \]").status == "refuted"
     assert checked(r"\[ x^2 \le x \quad \text{since } 0 \le x \le 1 \]").status == "refuted"
 
 
@@ -105,6 +107,11 @@ def test_a_reason_is_not_assumed(checked):
         r"x &= x \\ &\quad \sqrt{y}",
         r"x^2 \le x \quad \forall x \in A",
         r"x \le 1 \quad \text{with probability } \ge 1 - \delta",
+        r"i \le 1, \quad i = 1, \dots, n",
+        r"x \ge 1 \quad \text{for } x \ge 1 \quad\text{or}\quad x \ge 0",
+        r"x \le 1 \quad\text{or}\quad x \ge 1",
+        r"x^2 \ge x \text{ for large } x",
+        r"x^2 \ge x \text{ for some } x > 0",
         r"x \le x + \text{small terms}",
         r"\undefined{x} \le x",
         r"(x \le x",

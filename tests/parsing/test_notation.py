@@ -111,7 +111,7 @@ def test_reading(text):
     ("name", "spellings"),
     {
         "eps": ["ε", "ϵ", "epsilon", r"\varepsilon", sp.Symbol("epsilon", positive=True)],
-        "eps_1": ["ε₁", "epsilon_1", r"\epsilon_{1}"],
+        "eps_1": [sp.Symbol(r"\varepsilon_1"), "ε₁", "epsilon_1", r"\epsilon_{1}"],
         "H": ["|H|", r"|\mathcal{H}|"],
         "h_hat": ["ĥ", r"\hat h", r"\widehat{h}"],
         "h_hat_1": [r"\hat{h}_1", r"\hat{h_1}", "ĥ₁"],

@@ -4,74 +4,19 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Mapping
-from fractions import Fraction
 from typing import Any
 
 import sympy as sp
 
 from symbound.errors import InputError
+from symbound.exact.huge import Huge, held, masked
 
 EXPANDED_BITS = 1000  # a longer power or factorial stays a formula
 _PRINTABLE_BITS = 10_000  # safely below the 4300 digits that Python will print
 _COMBINED_BITS = 50_000  # of the coefficients of one sum or product
-_AFFORDABLE_BITS = 1 << 20
 _NEAR_ONE_BITS = 20
 _LARGEST_INNER_POWER = 100
 _GROWING = (sp.exp, sp.Pow, sp.sinh, sp.cosh, sp.gamma, sp.factorial, sp.binomial)
-
-
-class Huge(sp.AtomicExpr):
-    """An exact positive number that is too long to expand. SymPy sees an atom; ``formula`` is its value.
-
-    Its ``is_number`` is False, which keeps SymPy from evaluating it: a constant is what has no free symbols.
-    """
-
-    __slots__ = ("formula",)
-    formula: sp.Expr
-    is_commutative = is_positive = True
-
-    def __new__(cls, formula: sp.Expr) -> Huge:
-        self = super().__new__(cls)
-        self.formula = formula
-        return self
-
-    def __getnewargs__(self) -> tuple[sp.Expr]:
-        return (self.formula,)
-
-    def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
-        # SymPy would evaluate the formula while unpickling it.
-        if self.formula.is_Atom:
-            return Huge, (self.formula,)
-        return _held, (self.formula.func, *self.formula.args)
-
-    def _hashable_content(self) -> tuple[sp.Expr]:
-        return (self.formula,)
-
-    def sort_key(self, order: object = None) -> tuple[Any, ...]:
-        return self.class_key(), (1, (str(self),)), sp.S.One.sort_key(), sp.S.One
-
-    def _eval_is_integer(self) -> bool | None:
-        formula = self.formula
-        if isinstance(formula, sp.Pow | sp.factorial | sp.binomial):
-            return all(arg.is_integer and arg.is_positive for arg in formula.args) or None
-        return formula.is_Integer or None
-
-    def _sympystr(self, printer: Any) -> str:
-        if self.formula.is_Rational:
-            from decimal import Decimal  # prints any number of digits
-
-            return f"({Decimal(self.formula.p)}/{Decimal(self.formula.q)})".replace("/1)", ")")
-        args = [printer.parenthesize(arg, 100) for arg in self.formula.args]
-        if self.formula.is_Pow:
-            return f"({'**'.join(args)})"
-        return f"{self.formula.func.__name__}({', '.join(args)})"
-
-    def _latex(self, printer: Any) -> str:
-        return rf"\left({printer._print(self.formula)}\right)"
-
-
-def _held(func: Callable[..., sp.Expr], *args: sp.Expr) -> Huge:
-    return Huge(func(*args, evaluate=False))
 
 
 def _bits(value: sp.Rational) -> int:
@@ -88,11 +33,7 @@ def number(numerator: int, denominator: int = 1) -> sp.Expr:
         rest = value / sp.Integer(base) ** count
         if _bits(rest) <= 64 and isinstance(scale := power(sp.Integer(base), sp.Integer(count)), Huge):
             return rest * scale
-    return value if _bits(value) <= _PRINTABLE_BITS else _masked(value)
-
-
-def _masked(value: sp.Rational) -> sp.Expr:
-    return Huge(value) if value.p > 0 else -Huge(-value)
+    return value if _bits(value) <= _PRINTABLE_BITS else masked(value)
 
 
 def power(base: sp.Expr, exponent: sp.Expr) -> sp.Expr:
@@ -108,7 +49,8 @@ def _power(base: sp.Expr, exponent: sp.Expr) -> sp.Expr:
     exponent = _tamed(exponent)
     if isinstance(base, sp.Pow | sp.exp):
         inner_base, inner_exponent = base.as_base_exp()
-        if exponent.is_Integer or base.is_number:
+        is_plain = inner_exponent.is_Rational or (inner_base.is_Atom and inner_base.is_positive)
+        if exponent.is_Integer or (base.is_number and is_plain):
             is_even = inner_exponent.is_Integer and inner_exponent.p % 2 == 0 and not exponent.is_Integer
             needs_abs = is_even and not inner_base.is_Atom
             return power(_abs(inner_base) if needs_abs else inner_base, _product(inner_exponent, exponent))
@@ -126,7 +68,7 @@ def _power(base: sp.Expr, exponent: sp.Expr) -> sp.Expr:
 def _without_inner_powers(base: sp.Expr) -> sp.Expr:
     """To raise a power to a power, SymPy multiplies out the powers inside it."""
     masks = {
-        inner: sp.Pow(inner.base, _masked(inner.exp))
+        inner: sp.Pow(inner.base, masked(inner.exp))
         for factor in sp.Mul.make_args(base)
         if factor.is_Pow
         for inner in factor.base.atoms(sp.Pow)
@@ -153,7 +95,7 @@ def _rational_power(base: sp.Rational, exponent: sp.Rational) -> sp.Expr:
     # To take a q-th root, SymPy raises the base's prime factors to powers up to q.
     if max(abs(exponent.p), exponent.q) < EXPANDED_BITS / math.log2(max(base.p, base.q)):
         return base**exponent
-    return _held(sp.Pow, base, exponent)
+    return held(sp.Pow, base, exponent)
 
 
 def _exp(argument: sp.Expr) -> sp.Expr:
@@ -176,7 +118,7 @@ def _without_log_multiples(expr: sp.Expr) -> sp.Expr:
     for product in expr.atoms(sp.Mul):
         multiple, rest = product.as_coeff_Mul()
         if max(abs(multiple.p), multiple.q) > EXPANDED_BITS and rest.has(sp.log):
-            masks[product] = _masked(multiple) * rest
+            masks[product] = masked(multiple) * rest
     return substitute(expr, masks)
 
 
@@ -188,7 +130,7 @@ def _tamed(argument: sp.Expr) -> sp.Expr:
         if size is not None and size.is_Float and abs(size) > 2**EXPANDED_BITS:
             masks[node] = Huge(node) if size > 0 else -Huge(-node)
         elif node.is_Pow and node.exp.is_Rational and max(abs(node.exp.p), node.exp.q) > _LARGEST_INNER_POWER:
-            masks[node] = sp.Pow(node.base, _masked(node.exp))
+            masks[node] = sp.Pow(node.base, masked(node.exp))
     return substitute(argument, masks)
 
 
@@ -212,7 +154,7 @@ def _product(*factors: sp.Expr) -> sp.Expr:
 
 def _with_masked_coefficient(term: sp.Expr) -> sp.Expr:
     coefficient, rest = term.as_coeff_Mul(rational=True)
-    return _masked(coefficient) * rest if _bits(coefficient) > 64 else term
+    return masked(coefficient) * rest if _bits(coefficient) > 64 else term
 
 
 def _shortened(expr: sp.Expr) -> sp.Expr:
@@ -224,7 +166,7 @@ def _shortened(expr: sp.Expr) -> sp.Expr:
 
 def _factorial(n: sp.Expr) -> sp.Expr:
     if n.is_Integer and n.p * n.p.bit_length() > EXPANDED_BITS:
-        return _held(sp.factorial, n)
+        return held(sp.factorial, n)
     return sp.factorial(_tamed(n))
 
 
@@ -235,12 +177,12 @@ def _gamma(x: sp.Expr) -> sp.Expr:
 def _binomial(n: sp.Expr, k: sp.Expr) -> sp.Expr:
     if not (n.is_Integer and k.is_Integer and n.p >= 0):
         if n.is_number and k.is_number and k not in (0, 1):
-            n, k = (_masked(x) if x.is_Rational and abs(x) > _LARGEST_INNER_POWER else x for x in (n, k))
+            n, k = (masked(x) if x.is_Rational and abs(x) > _LARGEST_INNER_POWER else x for x in (n, k))
         return sp.binomial(_tamed(n), _tamed(k), evaluate=k in (0, 1))
     if min(k.p, n.p - k.p) * n.p.bit_length() > _PRINTABLE_BITS:
-        return _held(sp.binomial, n, k)
+        return held(sp.binomial, n, k)
     value = sp.Integer(math.comb(n.p, k.p) if k.p >= 0 else 0)
-    return value if _bits(value) <= EXPANDED_BITS else _held(sp.binomial, n, k)
+    return value if _bits(value) <= EXPANDED_BITS else held(sp.binomial, n, k)
 
 
 def _natural_log(x: sp.Expr) -> sp.Expr:
@@ -248,7 +190,7 @@ def _natural_log(x: sp.Expr) -> sp.Expr:
     if x.is_number and not (excess := x - 1).is_Add:
         size = excess.evalf(3)
         if size.is_Float and abs(size) < 2**-_NEAR_ONE_BITS:
-            return _held(sp.log, x) if size > 0 else -_held(sp.log, 1 / x)
+            return held(sp.log, x) if size > 0 else -held(sp.log, 1 / x)
     if isinstance(x, sp.exp) and not x.free_symbols and not x.atoms(sp.Function) - {x}:
         return x.args[0]
     return sp.log(x, evaluate=bool(x.is_Rational or x is sp.E))
@@ -296,7 +238,7 @@ _BUILDERS: dict[object, Callable[..., sp.Expr]] = {
 def rebuild(func: Any, args: Iterable[sp.Expr]) -> sp.Expr:
     """``func(*args)``. Whatever SymPy would settle by comparing floats is left unevaluated."""
     try:
-        return _built(func, tuple(map(sp.S, args)))
+        return _built(func, tuple(sp.sympify(arg, strict=True) for arg in args))
     except (ArithmeticError, RecursionError, ValueError) as error:
         raise InputError(f"the arguments of {func.__name__} are too extreme to work with exactly") from error
 
@@ -317,7 +259,7 @@ def substitute(expr: sp.Expr, replacements: Mapping[Any, Any]) -> sp.Expr:
     """``expr`` with all the replacements made at once."""
     if not replacements:
         return expr
-    done = {old: sp.S(new) for old, new in replacements.items()}
+    done = {old: sp.sympify(new, strict=True) for old, new in replacements.items()}
 
     def visit(node: sp.Expr) -> sp.Expr:
         if node not in done:
@@ -329,68 +271,3 @@ def substitute(expr: sp.Expr, replacements: Mapping[Any, Any]) -> sp.Expr:
         return done[node]
 
     return visit(expr)
-
-
-def as_fraction(expr: sp.Expr) -> Fraction | None:
-    """The value of a constant, if it is plainly rational and has at most about 300,000 digits."""
-    if isinstance(expr, Huge):
-        return as_fraction(expr.formula)
-    if expr.is_Rational:
-        return Fraction(expr.p, expr.q)
-    if expr.func not in _ON_FRACTIONS:
-        return None
-    values = []
-    for arg in expr.args:
-        if (value := as_fraction(arg)) is None:
-            return None
-        values.append(value)
-    if sum(map(_fraction_bits, values)) > 2 * _AFFORDABLE_BITS:
-        return None
-    result = _ON_FRACTIONS[expr.func](*values)
-    return None if result is None else Fraction(result)
-
-
-def _fraction_bits(value: Fraction) -> int:
-    return max(value.numerator.bit_length(), value.denominator.bit_length())
-
-
-def _fraction_power(base: Fraction, exponent: Fraction) -> Fraction | None:
-    if base == 0:
-        return base**exponent.numerator if exponent >= 0 else None
-    if exponent.denominator > 1:
-        if base < 0 or exponent.denominator > _fraction_bits(base) or _fraction_bits(base) > _COMBINED_BITS:
-            return None
-        (top, top_exact), (bottom, bottom_exact) = (
-            sp.integer_nthroot(n, exponent.denominator) for n in base.as_integer_ratio()
-        )
-        if not (top_exact and bottom_exact):
-            return None
-        base = Fraction(top, bottom)
-    affordable = (_fraction_bits(base) - 1) * abs(exponent.numerator) <= _AFFORDABLE_BITS
-    return base**exponent.numerator if affordable else None
-
-
-def _fraction_factorial(n: Fraction) -> int | None:
-    affordable = n.denominator == 1 and 0 <= n * _fraction_bits(n) <= _AFFORDABLE_BITS
-    return math.factorial(int(n)) if affordable else None
-
-
-def _fraction_binomial(n: Fraction, k: Fraction) -> int | None:
-    whole = n.denominator == k.denominator == 1 and n >= 0 and k >= 0
-    return (
-        math.comb(int(n), int(k)) if whole and min(k, n - k) * _fraction_bits(n) <= _AFFORDABLE_BITS else None
-    )
-
-
-_ON_FRACTIONS: dict[object, Callable[..., Fraction | int | None]] = {
-    sp.Add: lambda *terms: sum(terms),
-    sp.Mul: lambda *factors: math.prod(factors),
-    sp.Pow: _fraction_power,
-    sp.Abs: abs,
-    sp.Max: max,
-    sp.Min: min,
-    sp.floor: math.floor,
-    sp.ceiling: math.ceil,
-    sp.factorial: _fraction_factorial,
-    sp.binomial: _fraction_binomial,
-}
