@@ -145,8 +145,14 @@ class Unicode(Ascii):
         """Nothing where the factors cannot run together, a space before a function, and else a dot."""
         last, first = left.text[-1], right.text[0]
         number = re.fullmatch(r"[\d.]+", left.text) and left.text.isascii()
+        if last in "*′":
+            return "·"
+        if (number and right.text.startswith("e^")) or (left.text, right.text) == ("e", "m"):
+            return ""
         if re.match(r"e\^|[A-Za-z]\w+[(| ]|ln\b", right.text) and "^" not in left.text:
             return " "
+        if _looks_like_call(left, right):
+            return "·"
         if first.isdigit() or re.search(r"[\^_*!]|[A-Za-z]{2}$", left.text) or last == first == "|":
             return "·"
         if number or first in "√(" or (first in GREEK and last not in ")|"):
@@ -212,14 +218,20 @@ class Latex(Unicode):
         named = re.search(r"\\(mathrm|text)\{[^{}]*\}$", left.text) and not left.text.endswith("}}")
         if right.text[0].isdigit() or right.text.startswith(r"\frac") or named or left.text.endswith("!"):
             return r" \cdot "
+        if _looks_like_call(left, right):
+            return r" \cdot "
         if right.text.startswith((r"\mathrm", r"\text")) or left.text.startswith(r"\sqrt"):
             return r"\,"
-        runs_on = re.search(r"\\[A-Za-z]+$|[_^]\w$", left.text) and right.text[0].isalpha()
+        runs_on = (
+            re.search(r"[A-Za-z]$|[_^]\w$", left.text)
+            and right.text[0].isalpha()
+            and left.text + right.text != "em"
+        )
         return " " if runs_on else ""
 
     def power(self, base: Piece, exponent: Piece) -> str:
-        raised = re.search(r"(\^\*|')$", base.text)
-        return f"{(self.brackets(base) if raised else base).text}^{_group(exponent.text)}"
+        raised = re.search(r"(\^\*|\^\{[^{}]*\}|')$", base.text)
+        return f"{_group(base.text) if raised else base.text}^{_group(exponent.text)}"
 
     def root(self, inner: Piece) -> Piece:
         return Piece(rf"\sqrt{{{inner.text}}}", Level.FACTOR, inner.tall)
@@ -235,6 +247,13 @@ class LinearLatex(Latex):
 
     def fence(self, left: str, inner: Piece, right: str) -> Piece:
         return Piece(left + inner.text + right)
+
+
+def _looks_like_call(left: Piece, right: Piece) -> bool:
+    """p(1 - p) is plainly a product, but f(x)^2 is not."""
+    bracketed = re.match(r"(?:\\left)?\(([^()]*)[()]", right.text)
+    after_name = left.level == Level.ATOM and not left.text[0].isdigit() and left.text[-1] not in ")|"
+    return bool(after_name and bracketed and not re.search(r" [-+] |\\frac|/|\d|^-", bracketed[1]))
 
 
 def _group(text: str) -> str:

@@ -90,7 +90,7 @@ class Layout:
             return self.piece(expr.args[0], flat)
         if expr.is_Add:
             return self._sum(expr, flat)
-        if expr.is_Mul or (shapes.is_reciprocal(expr) and not _is_scientific(expr)):
+        if expr.is_Mul or shapes.is_reciprocal(expr):
             return self._product(shapes.product(expr), flat and shapes.weight(expr) <= _LIGHT)
         if expr.is_Pow:
             return self._power(expr.base, expr.exp, flat)
@@ -184,7 +184,7 @@ class Layout:
         arguments = [self.piece(arg, flat or not fenced) for arg in expr.args]
         if self.naming.renames(name):
             return self.naming.applied(expr, arguments, dialect)
-        return dialect.function("Gamma" if name == "gamma" and dialect.typographic else name, arguments)
+        return dialect.function("Gamma" if name == "gamma" else name, arguments)
 
     def _rational(self, number: sp.Rational, flat: bool) -> Piece:
         if number.q == 1:
@@ -212,11 +212,6 @@ class Layout:
     def _scaled(self, cofactor: str, base: str, exponent: str) -> Piece:
         power = self._raised(Piece(base), Piece(exponent, Level.SUM if exponent[0] == "-" else Level.ATOM))
         return power if cofactor == "1" else self._factors([Piece(cofactor), power])
-
-
-def _is_scientific(power: sp.Pow) -> bool:
-    """10^-1000 is written so, and not as 1/10^1000."""
-    return bool(power.base.is_Integer and power.exp.is_Integer and power.exp.p < -1)
 
 
 def _joined(pieces: Sequence[Piece], separator: str, level: Level) -> Piece:

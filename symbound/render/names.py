@@ -20,7 +20,7 @@ class Spelling(NamedTuple):
 _LETTERS = {name: Spelling(f"\\{name}", letter) for letter, name in GREEK.items()}
 _LETTERS |= {letter: _LETTERS[name] for letter, name in GREEK.items()}
 _LETTERS |= dict.fromkeys(("eps", "epsilon"), _LETTERS["ε"]) | {"lam": _LETTERS["λ"]}
-_LETTERS |= {"phi": Spelling(r"\phi", "φ")}
+_LETTERS |= {"phi": Spelling(r"\phi", "φ"), "ell": Spelling(r"\ell", "ℓ")}
 
 _ACCENTS = {"hat": "\u0302", "bar": "\u0304", "tilde": "\u0303"}
 _MARKS = {"star": Spelling("^*", "*"), "prime": Spelling("'", "′")}
@@ -34,6 +34,11 @@ def _word(word: str) -> Spelling:
         return Spelling(word, word)
     if re.fullmatch(r"[A-Za-z0-9]+", word):
         return Spelling(rf"\mathrm{{{word}}}", word)
+    if re.fullmatch(r"\{\w+([-+,]\w+)*\}", word):
+        parts = [
+            _word(part) if part.isalnum() else Spelling(part, part) for part in re.split(r"(\W)", word[1:-1])
+        ]
+        return Spelling("".join(part.latex for part in parts), f"{{{''.join(part.text for part in parts)}}}")
     return Spelling(rf"\text{{{escape_latex(word)}}}", word)
 
 
@@ -46,6 +51,8 @@ def spell(name: str, new_stem: Spelling | None = None) -> Spelling:
     latex, text = new_stem or _word(stem)
     if re.search(r"[_^']", latex) and new_stem:
         latex = f"{{{latex}}}"
+    if suffixes[:1] == ["cal"] and re.fullmatch("[A-Z]", latex):
+        latex, text = rf"\mathcal{{{latex}}}", f"{text}_{suffixes.pop(0)}"
     if suffixes and suffixes[0] in _ACCENTS and len(text) == 1:
         accent = suffixes.pop(0)
         latex, text = rf"\{accent}{{{latex}}}", unicodedata.normalize("NFC", text + _ACCENTS[accent])
@@ -54,7 +61,11 @@ def spell(name: str, new_stem: Spelling | None = None) -> Spelling:
         index = "_".join(suffixes)
         inner = _word(index).latex
         latex += f"_{inner}" if len(inner) == 1 else f"_{{{inner}}}"
-        text += index.translate(_SUBSCRIPT_DIGITS) if index.isdigit() else f"_{index}"
+        text += (
+            index.translate(_SUBSCRIPT_DIGITS)
+            if index.isdigit()
+            else f"_{_word(index).text if index[0] == '{' else index}"
+        )
     return Spelling(latex + mark.latex, text + mark.text)
 
 

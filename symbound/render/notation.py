@@ -61,6 +61,7 @@ _STANDARD_FORMS = (
     _Form("KL", (None, None), Spelling(r"\mathrm{KL}(#1 \,\|\, #2)", "KL(#1, #2)")),
     _Form("hypotheses", (None,), Spelling("#1", "#1")),
     _Form("expectation", (None,), Spelling(r"\mathbb{E}[#1]", "E[#1]")),
+    _Form("losses", (None,), Spelling(r"\ell \circ #1", "losses(#1)")),
     _Form("prior", (None,), Spelling(r"\pi(#1)", "prior(#1)")),
     _Form("length", (None,), Spelling(r"\ell(#1)", "length(#1)")),
     _Form("variance", (None,), Spelling(r"\hat{V}(#1)", "variance(#1)")),

@@ -27,6 +27,8 @@ def weight(expr: sp.Basic) -> int:
     """Roughly how many marks the formula takes on paper."""
     if expr.is_Rational:
         return (abs(expr.p) != 1) + (expr.q != 1) + (expr.p.bit_length() + expr.q.bit_length() > 40)
+    if isinstance(expr, Huge):
+        return 2
     return sum(map(weight, expr.args), expr.is_Function + expr.is_Add) if expr.args else 1
 
 
@@ -36,7 +38,10 @@ def is_negated(expr: sp.Expr) -> bool:
 
 
 def is_reciprocal(expr: sp.Expr) -> bool:
-    return bool(expr.is_Pow and expr.exp.is_Rational and expr.exp.p < 0)
+    """Whether a factor goes below the line, as 1/e does and 10^-1000 does not."""
+    if expr.is_Pow and expr.exp.is_Rational and expr.exp.p < 0:
+        return not (expr.base.is_Integer and expr.exp.is_Integer and expr.exp.p < -1)
+    return isinstance(expr, sp.exp) and expr.exp is sp.S.NegativeOne
 
 
 def _as_typed(expr: sp.Expr) -> bool:
@@ -194,6 +199,6 @@ def _is_positive(expr: sp.Expr) -> bool:
     """A test on form alone, since SymPy's own may evaluate at length or wrongly."""
     if isinstance(expr, sp.log):
         return all(arg.is_Rational and arg.p > arg.q for arg in expr.args)
-    if expr.is_Add or expr.is_Mul or is_reciprocal(expr):
+    if expr.is_Add or expr.is_Mul or expr.is_Pow:
         return all(map(_is_positive, expr.args[:1] if expr.is_Pow else expr.args))
     return bool(isinstance(expr, Huge) or (expr.is_Atom and expr.is_positive))

@@ -34,6 +34,10 @@ class Typeset:
     def blocks(self, detail: Detail) -> tuple[Block, ...]:
         raise NotImplementedError
 
+    def blocks_after(self, shown: set[object], detail: Detail) -> tuple[Block, ...]:
+        """The blocks in a longer document. ``shown`` is what that already holds; add to it."""
+        return self.blocks(detail)
+
     def summary(self) -> tuple[Block, ...]:
         """What a notebook shows."""
         return self.blocks("brief")
@@ -136,17 +140,20 @@ class Notes(Typeset):
         return self.title
 
     def blocks(self, detail: Detail) -> tuple[Block, ...]:
-        return tuple(block for part in self.parts for block in _blocks_of(part, detail))
+        return self.blocks_after(set(), detail)
+
+    def blocks_after(self, shown: set[object], detail: Detail) -> tuple[Block, ...]:
+        return tuple(block for part in self.parts for block in _blocks_of(part, shown, detail))
 
     def summary(self) -> tuple[Block, ...]:
         return (self._section(None, "normal"),)
 
 
-def _blocks_of(part: Part, detail: Detail) -> tuple[Block, ...]:
+def _blocks_of(part: Part, shown: set[object], detail: Detail) -> tuple[Block, ...]:
     if isinstance(part, Notes):
-        return (part._section(None, detail),)
+        return (Section(_as_prose(part.title), part.blocks_after(shown, detail)),)
     if isinstance(part, Typeset):
-        return part.blocks(detail)
+        return part.blocks_after(shown, detail)
     if isinstance(part, str):
         passages = (" ".join(passage.split()) for passage in part.replace("\r", "").split("\n\n"))
         return tuple(paragraph(Prose((passage,))) for passage in passages if passage)
