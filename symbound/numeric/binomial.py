@@ -5,19 +5,14 @@ from __future__ import annotations
 import math
 
 from symbound.errors import UndecidedError
-from symbound.numeric import dyadic as dy
-from symbound.numeric import elementary as el
-from symbound.numeric import intervals as iv
+from symbound.numeric import dyadic as dy, elementary as el, intervals as iv
 from symbound.numeric.dyadic import Dyadic
 from symbound.numeric.gamma import log_choose
 from symbound.numeric.intervals import Context, Ends
-from symbound.numeric.newton import enclose_root
+from symbound.numeric.newton import Tangent, enclose_root
 
-_WORK_LIMIT = 4_000_000  # terms of one tail, times their length in machine words
-
-
-def term_limit(bits: int) -> int:
-    return _WORK_LIMIT // (bits // 64 + 4)
+MAX_TERMS = 1_000_000  # of one tail; fewer from about 500 digits, where each costs the square of its length
+_FLOAT_TRIALS, _FLOAT_TERMS = 10**9, 2000  # up to these sizes, doubles give a good first guess quickly
 
 
 def too_many_terms() -> UndecidedError:
@@ -29,8 +24,8 @@ def working_context(m: int, prec: int) -> Context:
     return Context(prec + 2 * m.bit_length() + 12)
 
 
-def log_tail(k: int, m: int, p: Ends, q: Ends, prec: int) -> tuple[Ends, Dyadic]:
-    """ln Bin(k, m, p) for 0 <= k < m and q = 1 - p, both positive; and roughly its slope against ln(q/p)."""
+def log_tail(k: int, m: int, p: Ends, q: Ends, prec: int) -> tuple[Ends, Ends]:
+    """ln Bin(k, m, p) for 0 <= k < m and q = 1 - p, both positive; and its slope against ln(q/p)."""
     context = Context(prec + m.bit_length() + 12)
     log_p, log_q = el.log(context, p), el.log(context, q)
     powers = iv.mul(context, iv.integer(k + 1), log_p), iv.mul(context, iv.integer(m - k), log_q)
@@ -39,10 +34,10 @@ def log_tail(k: int, m: int, p: Ends, q: Ends, prec: int) -> tuple[Ends, Dyadic]
     hazard = _hazard(k, m, p, prec) if below_mean else _hazard(m - k - 1, m, q, prec)
     log_smaller = iv.sub(context, log_density, el.log(context, iv.div(context, hazard, iv.integer(m - k))))
     if below_mean:
-        return log_smaller, hazard[0]
+        return log_smaller, hazard
     other = el.exp(context, log_smaller)
     slope = iv.div(context, iv.mul(context, hazard, other), iv.sub(context, iv.ONE, other))
-    return el.log1p(context, iv.neg(context, other)), slope[0]
+    return el.log1p(context, iv.neg(context, other)), slope
 
 
 def _hazard(k: int, m: int, p: Ends, prec: int) -> Ends:
@@ -58,7 +53,7 @@ def _hazard(k: int, m: int, p: Ends, prec: int) -> Ends:
     slack = 4 * (m + 1) ** 2 * (highest - y + 1)  # how far the rounding of p can move a term
     x, lead = one - y, (m + 1) * y - k * one
     x_squared, b = x * x >> scale, rest * lead // (rest + 1)
-    terms, previous, gained, limit = [], b + 1, 0.0, term_limit(scale)
+    terms, previous, gained, limit = [], b + 1, 0.0, MAX_TERMS // (1 + (scale // 1600) ** 2)
     for n in range(1, k + 1):
         odd, pairs = rest + 2 * n - 1, n * (k + 1 - n)
         a = (rest + n - 1) * (m + n) * pairs * x_squared // (odd * odd)
@@ -70,7 +65,8 @@ def _hazard(k: int, m: int, p: Ends, prec: int) -> Ends:
         gained += math.log2(previous) - math.log2(excess + 1)
         if gained > prec + 8:
             break
-        if n > limit:
+        # The gain grows at most as n^1.5, so a hopeless sum is seen early.
+        if n > limit or (n == 1000 and k > 2 * limit and gained * (limit / n) ** 1.5 < prec):
             raise too_many_terms()
     # What was cut off adds at most a / b to the last term, where a <= (m + 1)^2 and b >= 1.
     low, high = b - slack, b + slack + (0 if len(terms) == k else (m + 1) ** 2 * one)
@@ -129,20 +125,48 @@ def _log_odds_of_limit(k: int, m: int, delta: Ends, prec: int) -> Ends:
     context = Context(prec + m.bit_length() + 30)
     target = el.log(context, delta)
 
-    def excess(t: Dyadic, bits: int) -> tuple[Ends, Dyadic]:
+    def excess(t: Dyadic, bits: int) -> Tangent:
         p, q = _from_log_odds(working_context(m, bits + 4), iv.point(t))
         log, slope = log_tail(k, m, p, q, bits + 4)
-        return iv.sub(context, target, log), slope
+        # The log of the slope changes at the rate slope - surplus, and the surplus by the binomial's variance.
+        surplus = iv.sub(context, iv.mul(context, iv.integer(m + 1), p), iv.integer(k + 1))
+        bend = 5 + max(*map(dy.magnitude, (*surplus, slope[1])), min(k + 1, m - k).bit_length() // 2 + 1)
+        return Tangent(iv.sub(context, target, log), slope, bend)
 
-    surprise = iv.neg(context, target)
-    if dy.magnitude(surprise[0]) < 50:  # half the square of the normal quantile
-        level = dy.to_float(surprise[0])
-        surprise = iv.point(dy.of_float(max(level - math.log(4 * math.pi * level) / 2, level / 8)))
-    rough = 40 + m.bit_length()
+    return enclose_root(excess, _guess(k, m, iv.neg(context, target)), prec)
+
+
+def _guess(k: int, m: int, surprise: Ends) -> Dyadic:
+    """Roughly the log odds at which the tail is exp(-surprise)."""
+    level, rough = dy.to_float(surprise[0]), 40 + m.bit_length()
+    if level < 1e15:  # half the square of the normal quantile
+        reduced = max(level - math.log(4 * math.pi * level) / 2, level / 8)
+        spread = math.sqrt(2 * reduced * (m + 1) / (k + 1) / (m - k)) if m < _FLOAT_TRIALS else math.inf
+        if spread < 4 and k < _FLOAT_TERMS:
+            return dy.of_float(_float_root(k, m, level, math.log((k + 1) / (m - k)) + min(spread, 1)))
+        surprise = iv.point(dy.of_float(reduced))
     q, rest = iv.ratio(k + 1, m + 1, rough), iv.ratio(m - k, m + 1, rough)
-    guess = _start(q, rest, iv.div(context, surprise, iv.integer(m)), rough)
-    bits = max(min(prec, iv.accuracy(delta) - 3), 8)
-    return enclose_root(excess, guess, bits, curvature=min(k, m - k).bit_length() // 2)
+    return _start(q, rest, iv.div(Context(rough), surprise, iv.integer(m)), rough)
+
+
+def _float_root(k: int, m: int, surprise: float, t: float) -> float:
+    """Newton's method in doubles, which leaves one or two steps for the intervals."""
+    offset = math.lgamma(m + 1) - math.lgamma(k + 1) - math.lgamma(m - k + 1) + surprise
+    ratios = [j / (m - j + 1) for j in range(k, 0, -1)]
+    for _ in range(12):
+        against = math.exp(-t)
+        term = total = 1.0
+        for ratio in ratios:
+            term *= ratio * against
+            total += term
+            if term < 1e-16:
+                break
+        log_tail = offset - k * math.log1p(against) - (m - k) * math.log1p(1 / against) + math.log(total)
+        step = log_tail * total * (1 + against) / (m - k)
+        t += step
+        if abs(step) < 1e-8:
+            break
+    return t
 
 
 def divergence(q: Dyadic, p: Dyadic, prec: int) -> Ends:
@@ -186,16 +210,15 @@ def divergence_inverse(q: Dyadic, c: Dyadic, prec: int) -> Ends:
     rest = iv.sub(Context(prec + q[3] + 10), iv.ONE, mean)
     flatness = max(min(dy.magnitude(q), dy.magnitude(rest[0])) - dy.magnitude(c), 0) // 2
 
-    def excess(t: Dyadic, bits: int) -> tuple[Ends, Dyadic]:
+    def excess(t: Dyadic, bits: int) -> Tangent:
         roomy = Context(bits + flatness + 30 - dy.magnitude(rest[0]))
         p, complement = _from_log_odds(roomy, iv.point(t))
         gap = iv.sub(roomy, p, mean)
-        if iv.sign_of(gap) == -1:
-            return iv.MINUS_ONE, dy.ZERO
         terms = _weighted_log(roomy, mean, p, iv.neg(roomy, gap)), _weighted_log(roomy, rest, complement, gap)
         value = iv.sub(roomy, iv.total(roomy, *terms), level)
-        return value if iv.sign_of(gap) else (dy.MINUS_INF, value[1]), gap[1]
+        turning = dy.div(dy.mul(p[1], complement[1], 30, True), gap[0], 30, True)
+        return Tangent(value, gap, 1 + max(dy.magnitude(turning), 0))
 
     bits = prec + min(dy.magnitude(q).bit_length(), dy.magnitude(c).bit_length())
-    root = enclose_root(excess, _start(mean, rest, level, bits + flatness), bits, curvature=flatness)
+    root = enclose_root(excess, _start(mean, rest, level, bits + flatness), prec + 8)
     return iv.clipped(_probability(root, prec), (q, dy.ONE))

@@ -15,9 +15,7 @@ from sympy.core.function import AppliedUndef
 from symbound.errors import DomainError, InputError, UndecidedError
 from symbound.exact import Huge, substitute
 from symbound.functions import Bin, BinInv, HypInv, Phi
-from symbound.numeric import decimals, floats
-from symbound.numeric import dyadic as dy
-from symbound.numeric import intervals as iv
+from symbound.numeric import decimals, dyadic as dy, floats, intervals as iv
 from symbound.numeric.compiler import Undefined
 from symbound.numeric.enclosures import Number, Values, at_point, constant, interval_program, operands
 from symbound.numeric.intervals import Context, Ends
@@ -253,7 +251,7 @@ def evaluate(
     """
     digits, quantity = check_digits(digits), Quantity(expr, values)
     bits = decimals.bits_for(digits)
-    best, retries = None, 2
+    best, retries = None, 5
     try:
         for ends in quantity.enclosures(bits + SPARE_BITS):
             if not iv.sign_of(ends) and quantity.equals(0):
@@ -266,6 +264,9 @@ def evaluate(
                 break
     except Undefined:
         raise quantity.refusal(undefined=True) from None
+    except UndecidedError:
+        if best is None:
+            raise
     if best is None:
         raise quantity.refusal(undefined=False)
     return best
@@ -275,20 +276,13 @@ def to_real(
     ends: Ends, equals: Callable[[sp.Expr], bool], digits: int, rounding: Rounding, strict: bool, capped: bool
 ) -> tuple[Real, bool]:
     """The answer for a close enclosure, and whether no decimal of that length is closer."""
-    if ends[0] == ends[1]:
-        return Real.from_ends(ends, digits, rounding, strict, capped), True
-    up = rounding == "up"
-    above, below = decimals.to_decimal(ends[0], digits, True), decimals.to_decimal(ends[1], digits, False)
-    if above != below:  # no decimal lies inside
-        return Real(above if up else below, ends, digits, rounding, False, capped), True
-    inside = Real(above, ends, digits, rounding, True, capped)
-    tied = equals(inside.expr)
-    if tied and not strict:
-        return inside, True
-    if tied:
-        return Real(decimals.stepped(above, digits, up), ends, digits, rounding, False, capped), True
-    safe = Real.from_ends(ends, digits, rounding, strict, capped)
-    return safe, safe.decimal == above
+    up, safe = rounding == "up", Real.from_ends(ends, digits, rounding, strict, capped)
+    if ends[0] == ends[1] or (inside := decimals.to_decimal(ends[not up], digits, up)) == safe.decimal:
+        return safe, True
+    tie = Real(inside, ends, digits, rounding, True, capped)
+    if not equals(tie.expr):
+        return safe, False
+    return safe if strict else tie, True
 
 
 def enclose(expr: object, values: Mapping[Any, object] | None = None, digits: int = 15) -> Enclosure:

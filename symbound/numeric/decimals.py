@@ -6,9 +6,7 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import TypeAlias
 
-from symbound.numeric import dyadic as dy
-from symbound.numeric import elementary as el
-from symbound.numeric import intervals as iv
+from symbound.numeric import dyadic as dy, elementary as el, intervals as iv
 from symbound.numeric.dyadic import Dyadic
 from symbound.numeric.intervals import Context, Ends
 
@@ -70,7 +68,7 @@ def to_decimal(x: Dyadic, digits: int, up: bool) -> Scientific:
         top = int(x[1]) * _ten_to(max(-exponent, 0)) << max(x[2], 0)
         size = _divided(-(-top >> max(-x[2], 0)) if away else top >> max(-x[2], 0), max(exponent, 0), away)
     else:
-        context = Context(bits_for(digits) + 64)
+        context = Context(max(bits_for(digits), x[3]) + 64)
         scaled = iv.div(context, iv.absolute(context, iv.point(x)), _power_of_ten(exponent, context.prec))
         size = dy.to_integer(scaled[away], away)
     while size >= _ten_to(digits):
@@ -88,14 +86,6 @@ def shortened(number: Scientific, places: int, up: bool) -> Scientific:
     if places <= 0:
         return number
     return _divided(significand, min(places, significand.bit_length() + 1), up), exponent + places
-
-
-def stepped(number: Scientific, digits: int, up: bool) -> Scientific:
-    """The next decimal of so many digits, above or below one that is not 0."""
-    significand, exponent = number
-    finer = 10 * significand + (1 if up else -1), exponent - 1
-    number = shortened(finer, int(abs(finer[0]) >= _ten_to(digits)), up)
-    return shortened(number, int(abs(number[0]) >= _ten_to(digits)), up)
 
 
 def written(number: Scientific, trim: bool) -> tuple[str, str]:

@@ -8,8 +8,7 @@ from __future__ import annotations
 
 from mpmath.libmp import mpf_erf, mpf_exp, mpf_ln2, mpf_log, mpf_pi
 
-from symbound.numeric import dyadic as dy
-from symbound.numeric import intervals as iv
+from symbound.numeric import dyadic as dy, intervals as iv
 from symbound.numeric.compiler import Undefined
 from symbound.numeric.dyadic import INF, MINUS_INF, Dyadic, less, magnitude
 from symbound.numeric.intervals import Context, Ends

@@ -14,9 +14,7 @@ import sympy as sp
 from symbound.errors import InputError
 from symbound.exact import Huge
 from symbound.functions import SPECIAL_FUNCTIONS
-from symbound.numeric import dyadic as dy
-from symbound.numeric import elementary as el
-from symbound.numeric import intervals as iv
+from symbound.numeric import dyadic as dy, elementary as el, intervals as iv
 from symbound.numeric.compiler import Operations, Program, Undefined, compile_expression, variables
 from symbound.numeric.dyadic import Dyadic
 from symbound.numeric.intervals import Context, Ends

@@ -17,8 +17,7 @@ from typing import Any, TypeAlias
 import sympy as sp
 
 from symbound.errors import UndecidedError
-from symbound.numeric import dyadic as dy
-from symbound.numeric import enclosures
+from symbound.numeric import dyadic as dy, enclosures
 from symbound.numeric.compiler import Operations, Program, Undefined, compile_expression
 from symbound.numeric.enclosures import INTERVALS, Number
 from symbound.numeric.intervals import Context

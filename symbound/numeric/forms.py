@@ -16,9 +16,7 @@ from typing import Any, NamedTuple, TypeAlias
 import sympy as sp
 
 from symbound.errors import UndecidedError
-from symbound.numeric import dyadic as dy
-from symbound.numeric import elementary as el
-from symbound.numeric import intervals as iv
+from symbound.numeric import dyadic as dy, elementary as el, intervals as iv
 from symbound.numeric.compiler import Undefined
 from symbound.numeric.enclosures import INTERVALS, constant
 from symbound.numeric.intervals import Context, Ends
@@ -149,7 +147,7 @@ def _term(coefficient: Fraction, powers: Iterable[tuple[Atom, Fraction]]) -> For
         whole = math.floor(exponent)
         if atom.name == "integer":
             if abs(whole) * (atom.operands[0].bit_length() - 1) > MAX_BITS:
-                whole = (whole + 16) % 32 - 16  # so that 2^(n + 1) and 2 * 2^n are the same
+                whole = (whole + 2048) % 4096 - 2048  # so that 2^(n + 1) and 2 * 2^n are the same
             coefficient *= Fraction(atom.operands[0]) ** whole
         elif atom.name == "group" and 0 < whole <= 16:
             groups += [atom.operands[0]] * whole

@@ -8,9 +8,7 @@ from threading import Lock
 
 from mpmath.libmp import mpf_loggamma
 
-from symbound.numeric import dyadic as dy
-from symbound.numeric import elementary as el
-from symbound.numeric import intervals as iv
+from symbound.numeric import dyadic as dy, elementary as el, intervals as iv
 from symbound.numeric.compiler import Undefined
 from symbound.numeric.dyadic import INF, Dyadic, less
 from symbound.numeric.intervals import Context, Ends

@@ -7,10 +7,8 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import cache
 
-from symbound.numeric import dyadic as dy
-from symbound.numeric import elementary as el
-from symbound.numeric import intervals as iv
-from symbound.numeric.binomial import term_limit, too_many_terms
+from symbound.numeric import dyadic as dy, elementary as el, intervals as iv
+from symbound.numeric.binomial import MAX_TERMS, too_many_terms
 from symbound.numeric.gamma import log_choose
 from symbound.numeric.intervals import Context, Ends
 from symbound.numeric.search import least_integer
@@ -35,7 +33,7 @@ def log_tail(k: int, m: int, marked: int, total: int, prec: int) -> Ends:
         return el.log1p(context, iv.neg(context, other))
     scale = prec + 2 * k.bit_length()
     term = partial_sum = 1 << scale
-    j, spare, limit = k, total - marked - m, k - term_limit(scale)
+    j, spare, limit = k, total - marked - m, k - MAX_TERMS
     while term:
         term = term * (j * (spare + j)) // ((marked - j + 1) * (m - j + 1))
         partial_sum += term

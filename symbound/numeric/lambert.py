@@ -4,13 +4,11 @@ from __future__ import annotations
 
 import math
 
-from symbound.numeric import dyadic as dy
-from symbound.numeric import elementary as el
-from symbound.numeric import intervals as iv
+from symbound.numeric import dyadic as dy, elementary as el, intervals as iv
 from symbound.numeric.compiler import Undefined
 from symbound.numeric.dyadic import INF, MINUS_INF, Dyadic
 from symbound.numeric.intervals import Context, Ends
-from symbound.numeric.newton import enclose_root
+from symbound.numeric.newton import Tangent, enclose_root
 
 
 def principal(context: Context, x: Ends) -> Ends:
@@ -54,21 +52,16 @@ def _at(x: Dyadic, prec: int, lower: bool) -> Ends:
 
 def _log_of_positive(x: Ends, prec: int) -> Ends:
     """The t with t + e^t = ln x."""
-    bits = prec + _exponent_bits(x[0])
-    target = el.log(Context(bits + 20), x)
+    target = el.log(Context(prec + 40), x)
 
-    def excess(t: Dyadic, bits: int) -> tuple[Ends, Dyadic]:
+    def excess(t: Dyadic, bits: int) -> Tangent:
         context = Context(bits + 20)
         w = el.exp(context, iv.point(t))
         value = iv.sub(context, iv.add(context, iv.point(t), w), target)
-        return value, dy.add(w[0], dy.ONE, bits, True)
+        return Tangent(value, iv.add(context, w, iv.ONE), 1)
 
     guess = el.log(Context(60), target)[0] if dy.less(dy.ONE, target[0]) else target[0]
-    return enclose_root(excess, guess, bits)
-
-
-def _exponent_bits(x: Dyadic) -> int:
-    return min(dy.magnitude(x).bit_length(), 20) + 4
+    return enclose_root(excess, guess, prec + 8)
 
 
 def _log_of_negative(depth: Ends, prec: int, side: int) -> Ends:
@@ -78,15 +71,15 @@ def _log_of_negative(depth: Ends, prec: int, side: int) -> Ends:
         return iv.hull(iv.ZERO, iv.point(dy.mul(reach, dy.exactly(2 * side), prec, True)))
     flatness = max(-dy.magnitude(depth[0]), 0) // 2
 
-    def excess(t: Dyadic, bits: int) -> tuple[Ends, Dyadic]:
-        if dy.signum(t) != side:
-            return iv.integer(-side), dy.ZERO
+    def excess(t: Dyadic, bits: int) -> Tangent:
         context = Context(bits + flatness + 20)
         slope = el.expm1(context, iv.point(t))
         value = iv.sub(context, iv.sub(context, slope, iv.point(t)), depth)
-        return (value, slope[0]) if side > 0 else (iv.neg(context, value), dy.neg(slope[0]))
+        if side < 0:
+            value, slope = iv.neg(context, value), iv.neg(context, slope)
+        return Tangent(value, slope, 2 + max(1 - dy.magnitude(slope[0]), 0))
 
-    return enclose_root(excess, _guess(depth[0], side), prec + _exponent_bits(depth[0]), flatness)
+    return enclose_root(excess, _guess(depth[0], side), prec + 8)
 
 
 def _guess(depth: Dyadic, side: int) -> Dyadic:

@@ -18,8 +18,7 @@ import sympy as sp
 
 from symbound import exact
 from symbound.errors import InputError
-from symbound.numeric import decimals
-from symbound.numeric import dyadic as dy
+from symbound.numeric import decimals, dyadic as dy
 from symbound.numeric.decimals import Scientific
 from symbound.numeric.dyadic import Dyadic
 from symbound.numeric.intervals import Ends
@@ -172,7 +171,7 @@ class Real:
         return mpmath.mp.make_mpf(self._binary(prec))
 
     def _sympy_(self) -> sp.Float:
-        prec = mpmath.libmp.dps_to_prec(max(self.digits, 15)) + 2
+        prec = mpmath.libmp.dps_to_prec(max(self.digits, 15)) + 1
         return sp.Float._new(self._binary(prec), prec, zero=False)
 
     def as_integer_ratio(self) -> tuple[int, int]:

@@ -7,9 +7,7 @@ from functools import partial
 import sympy as sp
 
 from symbound.errors import InputError, UndecidedError
-from symbound.numeric import decimals
-from symbound.numeric import dyadic as dy
-from symbound.numeric import intervals as iv
+from symbound.numeric import decimals, dyadic as dy, intervals as iv
 from symbound.numeric.certified import SPARE_BITS, Quantity, sign, to_real
 from symbound.numeric.compiler import Undefined
 from symbound.numeric.dyadic import Dyadic

@@ -9,10 +9,7 @@ from collections.abc import Callable
 from itertools import accumulate
 from typing import TypeAlias
 
-from symbound.numeric import binomial, hypergeometric
-from symbound.numeric import dyadic as dy
-from symbound.numeric import elementary as el
-from symbound.numeric import intervals as iv
+from symbound.numeric import binomial, dyadic as dy, elementary as el, hypergeometric, intervals as iv
 from symbound.numeric.compiler import Undefined
 from symbound.numeric.dyadic import INF, Dyadic, less
 from symbound.numeric.gamma import affordable

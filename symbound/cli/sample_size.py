@@ -1,0 +1,30 @@
+"""``symbound sample-size``: how many examples a certificate needs."""
+
+from __future__ import annotations
+
+import click
+
+from symbound.cli.common import json_option, values_argument
+from symbound.cli.plans import arguments_for, method_option, output_option, report
+from symbound.numeric import integer_text
+from symbound.planning.sizes import sample_size
+
+
+@click.command()
+@values_argument
+@method_option
+@json_option
+@output_option
+def command(assignments: tuple[str, ...], method: str | None, as_json: bool, output: str | None) -> None:
+    """Find how many examples it takes to certify a model.
+
+    The answer is the least m from which on an observed error rate of at most error_rate certifies a true
+    error of at most error_rate + eps. Add H or d if the model is chosen from a class.
+
+    \b
+    symbound sample-size error_rate=5% eps=1% delta=0.05
+    """
+    values = arguments_for(sample_size, assignments, "error_rate=0.05 eps=0.01 delta=0.05")
+    result = sample_size(**values, method=method)
+    size = integer_text(result.m)
+    report(result, {"value": size, "m": size, "vacuous": result.vacuous}, output, as_json)

@@ -1,0 +1,201 @@
+"""``certify``: from k errors in m examples to a limit on the true error."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import sympy as sp
+
+from symbound import exact, symbols
+from symbound.errors import DomainError, InputError
+from symbound.functions import HypInv
+from symbound.numeric import Real, ceiling, evaluate, holds_at
+from symbound.parsing import as_value
+from symbound.planning import results
+from symbound.planning.ghost import best_ghost
+from symbound.planning.methods import (
+    GHOST,
+    METHODS,
+    VARIANCE,
+    Given,
+    Method,
+    choose,
+    limit,
+    presumptions,
+    true_error,
+)
+from symbound.proof.answers import ERRORS
+from symbound.relations import Relation
+from symbound.render import Detail, text, with_numbers
+from symbound.solving.inputs import exact_values
+from symbound.solving.writing import assignments
+from symbound.statements.prose import Block, Display, Environment, Prose, Row, paragraph, prose
+
+_DEFAULT_GHOST = 4
+_MAX_HYPERGEOMETRIC = 10**10  # past this the tail can have too many terms
+_SHORT_NAMES = {ERRORS: sp.Symbol("k"), VARIANCE: sp.Symbol("V")}
+_MEANINGS = {ERRORS: "the number of errors", VARIANCE: "the sample variance"}
+_EXTRAS = {GHOST: "So was the ghost sample size, {}.", VARIANCE: "The sample variance of the losses is {}."}
+
+
+@dataclass(frozen=True, repr=False)
+class Certificate(results.Plan):
+    """With probability at least 1 - delta over the sample, the true error is at most ``risk``."""
+
+    risk: Real
+
+    @property
+    def vacuous(self) -> bool:
+        return self.risk <= 0 if METHODS[self.method].is_lower else self.risk.vacuous
+
+    @property
+    def ghost(self) -> int | None:
+        """The ghost sample size, if the method has one."""
+        return ceiling(self.given[GHOST]) if GHOST in self.given else None
+
+    @property
+    def heading(self) -> str:
+        return "A certificate"
+
+    @property
+    def statement(self) -> Prose:
+        errors, m = self.given[ERRORS], self.given[symbols.m]
+        return prose(
+            "With {} {} in {} {}, the true error is at {} {}, with confidence {}.{}",
+            *(errors, "error" if errors == 1 else "errors", m, "example" if m == 1 else "examples"),
+            *("least" if METHODS[self.method].is_lower else "most", self.risk.math, self.confidence),
+            " This is vacuous: it is true of every model." if self.vacuous else "",
+        )
+
+    @property
+    def presumes(self) -> tuple[Prose, ...]:
+        extras = (
+            prose(words, results.as_typed(value))
+            for symbol, value in self.values
+            if (words := _EXTRAS.get(symbol))
+        )
+        return (*presumptions(METHODS[self.method], self.given), *extras)
+
+    def working(self, detail: Detail) -> tuple[Block, ...]:
+        method = METHODS[self.method]
+        values = {_SHORT_NAMES.get(symbol, symbol): value for symbol, value in self.values}
+        formula = exact.substitute(limit(method).inequality.lhs, _SHORT_NAMES)
+        counts = {count: exact.number(ceiling(count, values)) for count in formula.atoms(HypInv)}
+        rows = [
+            Row(true_error(method), ">=" if method.is_lower else "<=", formula),
+            Row(None, "==", with_numbers(formula, values)),
+            *([Row(None, "==", with_numbers(formula, values | counts))] if counts else []),
+            results.last_row(self.risk),
+        ]
+        meanings = (
+            prose(" Here {} is {}.", _SHORT_NAMES[name], words)
+            for name, words in _MEANINGS.items()
+            if name in self.given
+        )
+        opening = sum(meanings, prose("Take {}.", assignments(values)))
+        then = prose(" With confidence {},", self.confidence)
+        return (Environment("example", (paragraph(opening + then, Display(tuple(rows))),)),)
+
+    def __repr__(self) -> str:
+        relation = ">=" if METHODS[self.method].is_lower else "<="
+        return f"<Certificate risk {relation} {self.risk}{' (vacuous)' * self.vacuous} by {self._source()}>"
+
+
+def certify(
+    *,
+    m: object,
+    errors: object,
+    delta: object,
+    H: object = None,
+    d: object = None,
+    method: str | None = None,
+    ghost: object = None,
+    expected_errors: object = None,
+    variance: object = None,
+    digits: int = 15,
+) -> Certificate:
+    """A limit on the true error of a model that made ``errors`` errors on ``m`` examples.
+
+    The model is fixed in advance; or it is any one of ``H``, or of a class of VC dimension ``d``. The default
+    method is the tightest: the exact binomial tail, or for ``d`` the hypergeometric tail. That one's ghost
+    sample size is 4m, unless it is given as ``ghost`` or tuned on ``expected_errors``, a count anticipated
+    before the test. ``variance`` is the sample variance of the loss, for ``method="empirical-bernstein"``.
+
+    >>> certify(m=1000, errors=50, delta=0.05).risk
+    0.0628634035123798
+    """
+    chosen = choose("empirical-bernstein" if method is None and variance is not None else method, H, d)
+    size = as_value("m", m)
+    if (
+        chosen.scope == "d"
+        and method is ghost is expected_errors is None
+        and _exceeds(size, _MAX_HYPERGEOMETRIC)
+    ):
+        chosen = METHODS["vapnik-upper"]
+    given = {symbols.m: size, ERRORS: _count("errors", errors, size), symbols.delta: delta}
+    given |= results.class_figure(chosen, H, d)
+    problem = limit(chosen).problem
+    _refuse_unused(chosen, GHOST, ghost=ghost, expected_errors=expected_errors)
+    _refuse_unused(chosen, VARIANCE, variance=variance)
+    if GHOST in problem.parameters:
+        given[GHOST] = _ghost(chosen, exact_values(problem, given), ghost, expected_errors)
+    if VARIANCE in problem.parameters:
+        given[VARIANCE] = _zero_one_variance(exact_values(problem, given)) if variance is None else variance
+    values = exact_values(problem, given)
+    risk = evaluate(problem.inequality.lhs, values, digits, "down" if chosen.is_lower else "up", capped=True)
+    return Certificate(chosen.name, tuple(values.items()), risk)
+
+
+def _exceeds(left: sp.Expr, right: sp.Expr | int) -> bool:
+    if left.is_Integer and isinstance(right, sp.Integer | int):
+        return left.p > int(right)
+    return bool(holds_at(Relation(left, ">", right)))
+
+
+def _count(name: str, value: object, m: sp.Expr) -> sp.Expr:
+    count = as_value(name, value)
+    if not count.is_integer or (count.is_Integer and count.p < 0):
+        raise DomainError(
+            f"{name} = {results.shown(count)} is not a count; give the number of wrong examples"
+        )
+    if _exceeds(count, m) and _exceeds(m, 0):
+        shown = f"{name} = {results.shown(count)} is more than the m = {results.shown(m)} examples"
+        raise DomainError(f"{shown}; are the two swapped?")
+    return count
+
+
+def _refuse_unused(method: Method, parameter: sp.Symbol, **options: object) -> None:
+    for name, value in options.items():
+        if value is not None and parameter not in limit(method).parameters:
+            user = (
+                "method empirical-bernstein" if parameter == VARIANCE else "the hypergeometric bound, with d="
+            )
+            raise InputError(f"{name} is only for {user}, and the method here is {method.name}; leave it out")
+
+
+def _zero_one_variance(given: Given) -> sp.Expr:
+    errors, m = given[ERRORS], given[symbols.m]
+    return errors * (m - errors) / (m * (m - 1))
+
+
+def _ghost(method: Method, given: Given, ghost: object, expected_errors: object) -> sp.Expr:
+    """It never looks at the observed errors: the theorem needs it fixed before the sample is drawn."""
+    m = given[symbols.m]
+    if ghost is not None and expected_errors is not None:
+        raise InputError("give ghost, or expected_errors to tune it on, but not both")
+    if ghost is not None:
+        size = as_value("ghost", ghost)
+        if not (size.is_integer and _exceeds(size, 0)):
+            raise DomainError(
+                f"ghost = {results.shown(size)} is no sample size; give a whole number, such as 4m"
+            )
+        return size
+    if expected_errors is None:
+        return _DEFAULT_GHOST * m
+    if _exceeds(m, _MAX_HYPERGEOMETRIC):
+        raise InputError(
+            f"tuning needs m <= {text(sp.Integer(_MAX_HYPERGEOMETRIC))}; leave expected_errors out"
+        )
+    expected = {**given, ERRORS: _count("expected_errors", expected_errors, m)}
+    bound = limit(method).inequality.lhs
+    return sp.Integer(best_ghost(int(m), lambda size: float(evaluate(bound, {**expected, GHOST: size}))))

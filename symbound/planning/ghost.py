@@ -1,0 +1,44 @@
+"""Choosing the ghost sample size of the hypergeometric bound. Any size is valid, so this is only a search."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from functools import cache
+
+from symbound.numeric import least_integer
+
+_GOLDEN = (math.sqrt(5) - 1) / 2
+_SIZES = 1 / 8, 256  # the range searched, in multiples of m
+_FLAT = 0.15  # within this of the best log size, the bound is within about 0.05% of its least value
+_FINE = 2000  # a tooth that is this many times narrower than the size is not worth following
+
+
+def best_ghost(m: int, bound: Callable[[int], float]) -> int:
+    """A size at which ``bound``, a whole number divided by that size, is near its least value.
+
+    The bound falls and then rises, but in teeth: it falls for as long as the whole number stays the same.
+    So a golden-section search compares the far ends of teeth.
+    """
+    bound = cache(bound)
+
+    @cache
+    def end_of_tooth(log_size: float) -> int:
+        size = max(round(math.exp(log_size)), 1)
+        count, grain = round(bound(size) * size), size // _FINE + 1
+        steps = math.ceil(2 * size / (count * grain)) + 1
+
+        def is_past(step: int) -> bool:
+            return round(bound(size + step * grain) * (size + step * grain)) > count
+
+        return size if count > _FINE else size + (least_integer(is_past, 1, steps, steps // 4) - 1) * grain
+
+    low, high = (math.log(m * multiple) for multiple in _SIZES)
+    inner = low + _GOLDEN * (high - low)
+    while abs(high - low) > _FLAT:
+        other = low + _GOLDEN * (inner - low)
+        if bound(end_of_tooth(other)) < bound(end_of_tooth(inner)):
+            high, inner = inner, other
+        else:
+            low, high = high, other
+    return end_of_tooth(inner)

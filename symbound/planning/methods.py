@@ -1,0 +1,121 @@
+"""The methods that turn observed errors into a limit on the true error. Each is a theorem of the catalogue."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import cache
+from typing import Literal, NamedTuple, TypeAlias
+
+import sympy as sp
+
+from symbound.errors import InputError, unknown_name
+from symbound.parsing import as_value
+from symbound.proof.answers import RISK, solution
+from symbound.relations import Relation
+from symbound.solving import Solution
+from symbound.statements.prose import Prose, prose
+from symbound.symbols import D, H, d, err
+from symbound.theorems import theorem
+
+# What the guarantee covers: one model, every member of a finite class, or of a class of VC dimension d.
+Scope: TypeAlias = Literal["one", "H", "d"]
+Given: TypeAlias = Mapping[sp.Symbol, sp.Expr]
+
+GHOST, VARIANCE = sp.symbols("m_prime variance")
+
+
+class Method(NamedTuple):
+    name: str
+    scope: Scope
+    description: str
+    zero_one_only: bool
+
+    @property
+    def family(self) -> str:
+        """The name without its side or scope, by which it can be asked for too."""
+        return self.name.removesuffix("-upper").removesuffix("-class")
+
+    @property
+    def is_lower(self) -> bool:
+        return self.name.endswith("-lower")
+
+
+# Within each scope, the default comes first.
+METHODS = {
+    method.name: method
+    for method in (
+        Method("binomial-upper", "one", "the exact binomial tail", True),
+        Method("kl-upper", "one", "the Chernoff bound in kl form", False),
+        Method("hoeffding-upper", "one", "Hoeffding's inequality", False),
+        Method("empirical-bernstein", "one", "the empirical Bernstein bound", False),
+        Method("binomial-lower", "one", "the exact binomial tail", True),
+        Method("binomial-class", "H", "the exact binomial tail and a union bound", True),
+        Method("kl-class", "H", "the Chernoff bound in kl form and a union bound", False),
+        Method("hoeffding-class", "H", "Hoeffding's inequality and a union bound", False),
+        Method("hypergeometric", "d", "the hypergeometric tail", True),
+        Method("vapnik-upper", "d", "Vapnik's bound", True),
+        Method("mohri-vc", "d", "the VC bound by Rademacher complexity", True),
+        Method("vc-upper", "d", "the bound of Vapnik and Chervonenkis", True),
+    )
+}
+_COVERS = {"one": "one model", "H": "a finite class (H=)", "d": "a class of VC dimension d (d=)"}
+
+
+def choose(name: object, size: object, dimension: object) -> Method:
+    """The method of that name or family, or else the default, for what ``H`` and ``d`` describe."""
+    if size is not None and dimension is not None:
+        raise InputError("give H or d, not both: choose one before looking at the errors")
+    scope = "d" if dimension is not None else "one" if size is None else "H"
+    fitting = [method for method in METHODS.values() if method.scope == scope]
+    if name is None:
+        return fitting[0]
+    wanted = str(name).strip().lower().replace("_", "-")
+    named = [method for method in METHODS.values() if wanted in (method.name, method.family)]
+    if not named:
+        raise unknown_name("method", name, METHODS)
+    for method in named:
+        if method.scope == scope or (named[-1].scope == "one" and scope == "H" and as_value("H", size) == 1):
+            return method
+    others = ", ".join(method.name for method in fitting)
+    raise InputError(
+        f"method {wanted} is for {_COVERS[named[0].scope]}; for {_COVERS[scope]} choose from {others}"
+    )
+
+
+def true_error(method: Method) -> sp.Expr:
+    (term,) = (term for term in theorem(method.name).relation.lhs.atoms(err) if term.args[-1] == D)
+    return term
+
+
+@cache
+def limit(method: Method) -> Solution:
+    """The theorem's limit on the true error against ``RISK``, with the observed quantities as plain inputs."""
+    guarantee = theorem(method.name)
+    claim = guarantee.relation
+    # The left side may be the true error, or its distance from the observed one.
+    return solution(
+        guarantee, Relation(claim.rhs + true_error(method) - claim.lhs, claim.op, RISK), RISK, counted=True
+    )
+
+
+def presumptions(method: Method, given: Given) -> tuple[Prose, ...]:
+    """What has to be true of the experiment for the number to mean anything."""
+    if method.scope == "one":
+        choice = prose(
+            "The model was fixed before the examples were seen, and is the only one tested on them."
+        )
+    else:
+        figure = (
+            Relation(H, "<=", given[H]) if method.scope == "H" else prose("VC dimension at most {}", given[d])
+        )
+        choice = prose("The model comes from a class with {}, fixed before the examples were seen.", figure)
+    return (
+        prose("The examples are drawn independently from the distribution that the model will meet."),
+        choice,
+        prose(
+            "Each example counts as right or wrong."
+            if method.zero_one_only
+            else "Each loss is between 0 and 1."
+        ),
+        prose("The sample size, the confidence and the method were chosen before the errors were counted."),
+    )

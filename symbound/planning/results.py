@@ -1,0 +1,87 @@
+"""What a certificate and a sample size share: a method, the values given, and the document that they make."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import sympy as sp
+
+from symbound.numeric import Real
+from symbound.parsing import as_value
+from symbound.planning.methods import GHOST, METHODS, Given, Method
+from symbound.render import Detail, Typeset, text, with_numbers
+from symbound.statements.prose import Block, Items, Math, Prose, Row, Section, paragraph, prose
+from symbound.symbols import H, d, delta
+from symbound.theorems import theorem
+
+
+def class_figure(method: Method, size: object, dimension: object) -> dict[sp.Symbol, sp.Expr]:
+    """The value of H or of d, whichever the method takes."""
+    if method.scope == "one":
+        return {}
+    return {H: as_value("H", size)} if method.scope == "H" else {d: as_value("d", dimension)}
+
+
+def as_typed(number: sp.Expr) -> Math:
+    """A number as people write it: 0.05 rather than 1/20."""
+    return with_numbers(delta, {delta: number})
+
+
+def last_row(value: Real, lhs: Math | None = None) -> Row:
+    """The row of a display that gives a value, and says how it was rounded."""
+    return Row(lhs, "==", value.math, None if value.is_exact else prose("rounded {}", value.rounding))
+
+
+def shown(number: sp.Expr) -> str:
+    return text(as_typed(number))[:60]
+
+
+@dataclass(frozen=True, repr=False)
+class Plan(Typeset):
+    """``method`` names the theorem of the catalogue that the answer rests on."""
+
+    method: str
+    values: tuple[tuple[sp.Symbol, sp.Expr], ...]
+
+    @property
+    def given(self) -> Given:
+        return dict(self.values)
+
+    @property
+    def confidence(self) -> Math:
+        level = self.given[delta]
+        return (
+            as_typed(1 - level)
+            if level.is_Rational and level.q <= 10**6
+            else with_numbers(1 - delta, self.given)
+        )
+
+    @property
+    def statement(self) -> Prose:
+        """The answer, in a sentence."""
+        raise NotImplementedError
+
+    @property
+    def presumes(self) -> tuple[Prose, ...]:
+        """What has to be true of the experiment."""
+        raise NotImplementedError
+
+    def working(self, detail: Detail) -> tuple[Block, ...]:
+        """The steps from the theorem to the number."""
+        raise NotImplementedError
+
+    def summary(self) -> tuple[Block, ...]:
+        source = prose(
+            " The method is {} ({}). It presumes the following.",
+            METHODS[self.method].description,
+            self.method,
+        )
+        return paragraph(self.statement + source), Items(self.presumes)
+
+    def blocks(self, detail: Detail) -> tuple[Block, ...]:
+        derivation = (*theorem(self.method).blocks(detail), *self.working(detail))
+        return (*self.summary(), Section(prose("Derivation"), derivation))
+
+    def _source(self) -> str:
+        pairs = (f"{'ghost' if symbol == GHOST else symbol}={shown(value)}" for symbol, value in self.values)
+        return f"{self.method}, for {', '.join(pairs)}"

@@ -1,0 +1,207 @@
+"""``sample_size``: how many examples a certificate needs."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cache
+
+import sympy as sp
+
+from symbound import exact, symbols
+from symbound.errors import DomainError, InputError
+from symbound.functions import Bin, BinInv, kl, klinv
+from symbound.numeric import ceiling, evaluate, floor, holds_at, integer_text
+from symbound.numeric.sawtooth import last_failure
+from symbound.parsing import as_value
+from symbound.planning import results
+from symbound.planning.methods import METHODS, Given, Method, choose, limit, presumptions
+from symbound.proof.answers import ERROR_RATE
+from symbound.relations import Relation
+from symbound.render import Detail, with_numbers
+from symbound.solving import Solution
+from symbound.solving.inputs import exact_values
+from symbound.statements.prose import Block, Display, Environment, Prose, Row, Template, paragraph, prose
+from symbound.symbols import eps
+from symbound.theorems import theorem
+
+_MAX_EXACT_SIZE = 10**64
+_Q, _P = sp.symbols("q p")  # the observed error rate at most, and the error to be certified
+_NOT_FOR_SIZES = {
+    "hypergeometric": "it cannot be shown to keep holding for every larger m; use vapnik-upper",
+    "empirical-bernstein": "it needs a variance that is known only after the test; use kl-upper",
+    "binomial-lower": "it limits the error from below; use binomial-upper",
+}
+
+
+@dataclass(frozen=True, repr=False)
+class SampleSize(results.Plan):
+    """From ``m`` examples on, an observed error rate of at most error_rate certifies error_rate + eps."""
+
+    m: int
+
+    @property
+    def vacuous(self) -> bool:
+        """Whether the error to be certified is 1 or more."""
+        return _is_vacuous(self.given)
+
+    @property
+    def heading(self) -> str:
+        return "A sample size"
+
+    @property
+    def statement(self) -> Prose:
+        return prose(
+            "With {} or more examples, an observed error rate of at most {} certifies a true error of at most {},"
+            " with confidence {}.{}",
+            *(
+                exact.number(self.m),
+                results.as_typed(self.given[ERROR_RATE]),
+                results.as_typed(_with_target(self.given)[_P]),
+                self.confidence,
+            ),
+            " This is vacuous: it is true of every model." if self.vacuous else "",
+        )
+
+    @property
+    def presumes(self) -> tuple[Prose, ...]:
+        outcome = prose(
+            "The observed error rate comes out at most {}. Nothing here makes that likely: a model whose true"
+            " error is that much goes over it about half the time.",
+            results.as_typed(self.given[ERROR_RATE]),
+        )
+        if self.given[ERROR_RATE] == 0:
+            outcome = prose("The model makes no error on the examples. Nothing here makes that likely.")
+        return (outcome, *presumptions(METHODS[self.method], self.given))
+
+    def working(self, detail: Detail) -> tuple[Block, ...]:
+        method = METHODS[self.method]
+        if not _inverts_a_tail(method):
+            return _gap_size(method).example(**_gap_values(self.given)).blocks(detail)
+        if self.vacuous:
+            return (paragraph(prose("Every model has a true error of at most 1, so one example is enough.")),)
+        return (Environment("example", _tail_steps(method, self.given, self.m)),)
+
+    def __repr__(self) -> str:
+        return f"<SampleSize m >= {integer_text(self.m)}{' (vacuous)' * self.vacuous} by {self._source()}>"
+
+
+def sample_size(
+    *,
+    error_rate: object,
+    eps: object,
+    delta: object,
+    H: object = None,
+    d: object = None,
+    method: str | None = None,
+) -> SampleSize:
+    """The least m from which on an observed error rate of at most ``error_rate`` certifies ``error_rate + eps``.
+
+    ``H``, ``d`` and ``method`` are as for ``certify``, except that the default with ``d`` is Vapnik's bound.
+
+    >>> sample_size(error_rate=0.05, eps=0.01, delta=0.05).m
+    1562
+    """
+    chosen = choose("vapnik-upper" if method is None and d is not None else method, H, d)
+    if chosen.name in _NOT_FOR_SIZES:
+        raise InputError(f"method {chosen.name} gives no sample size: {_NOT_FOR_SIZES[chosen.name]}")
+    rate = as_value("error_rate", error_rate)
+    if not (holds_at(Relation(rate, ">=", 0)) and holds_at(Relation(rate, "<=", 1))):
+        raise DomainError(
+            f"error_rate = {results.shown(rate)} is outside [0, 1]; for 5% pass error_rate=0.05"
+        )
+    asked = {symbols.eps: eps, symbols.delta: delta, **results.class_figure(chosen, H, d)}
+    # Hoeffding's size has just the conditions that every tail has.
+    ranged = chosen if chosen.scope == "d" else choose("hoeffding", asked.get(symbols.H), None)
+    given = {ERROR_RATE: rate, **exact_values(_gap_size(ranged).problem, asked)}
+    return SampleSize(chosen.name, tuple(given.items()), _size(chosen, given))
+
+
+def _size(method: Method, given: Given) -> int:
+    if not _inverts_a_tail(method):
+        return _gap_size(method).evaluate(**_gap_values(given))
+    if _is_vacuous(given):
+        return 1
+    values = _with_target(given)
+    enough = ceiling(_chernoff_size(method), values)
+    if not _is_exact(method) or given[ERROR_RATE] == 0:  # with no errors, Chernoff's bound is the exact tail
+        return enough
+    if (rate := exact.as_fraction(given[ERROR_RATE])) is None or enough > _MAX_EXACT_SIZE:
+        needs = "a size below 10^64" if rate else "an error_rate that is a decimal or a fraction"
+        raise InputError(f"the exact tail needs {needs}; use the method kl")
+    return last_failure(rate, values[_P], exact.substitute(_level(method), given), enough - 1) + 1
+
+
+def _with_target(given: Given) -> Given:
+    return {**given, _Q: given[ERROR_RATE], _P: exact.substitute(ERROR_RATE + eps, given)}
+
+
+def _is_vacuous(given: Given) -> bool:
+    return bool(holds_at(Relation(ERROR_RATE + eps, ">=", 1), given))
+
+
+@cache
+def _gap_size(method: Method) -> Solution:
+    """For a limit that is the observed error plus a gap: the m at which the gap is eps."""
+    return theorem(method.name).solve(symbols.m)
+
+
+def _gap_values(given: Given) -> dict[str, sp.Expr]:
+    return {symbol.name: value for symbol, value in given.items() if symbol != ERROR_RATE}
+
+
+def _inverts_a_tail(method: Method) -> bool:
+    return isinstance(limit(method).inequality.lhs, BinInv | klinv)
+
+
+def _is_exact(method: Method) -> bool:
+    return isinstance(limit(method).inequality.lhs, BinInv)
+
+
+def _level(method: Method) -> sp.Expr:
+    """The share of delta that the exact tail may take."""
+    return limit(method).inequality.lhs.args[-1]
+
+
+@cache
+def _chernoff_size(method: Method) -> sp.Expr:
+    """The limit is at most p once m kl(q, p) reaches the log of 1 over the tail's share of delta."""
+    last = _level(method)
+    return (sp.log(1 / last) if _is_exact(method) else symbols.m * last) / kl(_Q, _P)
+
+
+def _tail_steps(method: Method, given: Given, size: int) -> tuple[Block, ...]:
+    m, values, formula = symbols.m, _with_target(given), _chernoff_size(method)
+    worked = evaluate(formula, values, len(integer_text(size)) + 3)
+    rows = (
+        Row(m, ">=", formula),
+        Row(None, "==", with_numbers(formula, values)),
+        results.last_row(worked),
+    )
+    setting = prose(
+        "Let {} be the most that the observed error rate can be, and {} the error to be certified. ",
+        *(Template("#1 = #2", "#1 = #2", (x, results.as_typed(values[x]))) for x in (_Q, _P)),
+    )
+    if not _is_exact(method):
+        return (paragraph(setting + prose("The limit is at most {} just when", _P), Display(rows)),)
+    tail = Bin(sp.floor(_Q * m), m, _P)
+    condition = prose(
+        "The limit is at most {} just when {}. By the Chernoff bound, this holds whenever",
+        *(_P, Relation(tail, "<=", _level(method))),
+    )
+    return paragraph(setting + condition, Display(rows)), _boundary(tail, values, size)
+
+
+def _boundary(tail: sp.Expr, values: Given, size: int) -> Block:
+    search = prose(
+        "Below that size the tail saw-tooths, so every size is checked, in blocks and with certified arithmetic. "
+    )
+    if size == 1:
+        return paragraph(search + prose("It holds at all of them."))
+    rows = []
+    for m in (size - 1, size):
+        point = {**values, symbols.m: exact.number(m)}
+        count = exact.number(floor(_Q * symbols.m, point))
+        value = evaluate(tail, point, len(integer_text(size)) + 3, "up" if m == size else "down")
+        rows.append(results.last_row(value, with_numbers(Bin(count, symbols.m, _P), point)))
+    last = prose("The last that fails is {}, so it holds from {} on:", *map(exact.number, (size - 1, size)))
+    return paragraph(search + last, Display(tuple(rows)))
