@@ -1,5 +1,6 @@
 # The public names. `__init__.py` reads this file, and loads each name on first use.
 from . import classes as classes, testing as testing
+from .cli.scripts import publish as publish
 from .documents import check_file as check_file
 from .errors import (
     DomainError as DomainError,
@@ -38,6 +39,7 @@ from .proof.cited.hoeffding import hoeffding as hoeffding
 from .proof.cited.independence import (
     box as box,
     consistent_threshold as consistent_threshold,
+    event as event,
     independence as independence,
     some as some,
     some_point as some_point,
@@ -81,9 +83,11 @@ from .proof.rules import (
 )
 from .render import Notation as Notation, Notes as Notes, latex as latex
 from .solving import Solution as Solution, solve as solve
-from .statements.prose import prose as prose
+from .statements.prose import Figure as Figure, prose as prose
 from .symbols import D as D, H as H, S as S, d as d, delta as delta, eps as eps, err as err, m as m, mu as mu
 from .theorems import catalogue as catalogue, theorem as theorem
+from .theorems.examples import ways_to_learn as ways_to_learn
 from .theorems.finite import erm_from as erm_from
+from .theorems.learnability import learnability as learnability
 
 __version__: str

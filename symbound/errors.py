@@ -41,13 +41,15 @@ class UndecidedError(SymboundError):
 
 
 class StepError(SymboundError):
-    """A step of a proof is false or could not be checked."""
+    """A step of a proof is false or could not be checked. ``words`` is the message as it can be typeset."""
 
     exit_status = 1
 
-    def __init__(self, message: str, counterexample: Mapping[str, Any] | None = None) -> None:
+    def __init__(
+        self, message: str, counterexample: Mapping[str, Any] | None = None, words: Any = None
+    ) -> None:
         super().__init__(message)
-        self.counterexample = counterexample
+        self.counterexample, self.words = counterexample, words or message
 
 
 class ConditionError(StepError, DomainError):

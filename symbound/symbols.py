@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Protocol, runtime_checkable
+from typing import Protocol, TypeGuard
 
 import sympy as sp
 
@@ -38,7 +38,6 @@ def default_ranges(symbols: Iterable[sp.Symbol], where: Region | None = None) ->
     return region
 
 
-@runtime_checkable
 class ClassLike(Protocol):
     """A hypothesis class, accepted wherever H or d is. An infinite figure is ``sympy.oo``."""
 
@@ -59,3 +58,8 @@ class ClassLike(Protocol):
 
     def is_exact(self, figure: str) -> bool:
         """Whether "size", "vc_dimension" or "growth" is exact rather than an upper bound."""
+
+
+def is_class(value: object) -> TypeGuard[ClassLike]:
+    # isinstance on a protocol would read every figure, and a VC dimension can take a long search.
+    return hasattr(value, "is_exact") and hasattr(value, "growth")

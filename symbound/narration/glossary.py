@@ -144,9 +144,11 @@ class Glossary:
             return prose("Let {} be a hypothesis fixed in advance.", h)
         if h.role == "arbitrary":
             return prose("Let {} be any member of {}.", h, class_name(h.domain))
-        error = "training error" if h.role == "erm" else "true error"
-        least = prose("{} {}", error, Relation(NU, "==", err(h, D))) if h == self.best else error
-        return prose("Let {} have the least {} in {}.", h, least, class_name(h.domain))
+        error = "training" if h.role == "erm" else "true"
+        least = prose("Let {} have the least {} error in {}", h, error, class_name(h.domain))
+        if h == self.best:
+            least += prose(", and write {}", Relation(NU, "==", err(h, D)))
+        return least + prose(".")
 
 
 def _clause_words(clause: Clause) -> Prose:

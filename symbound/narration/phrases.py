@@ -109,8 +109,11 @@ def event_words(event: Event, nested: bool = False) -> Prose:
             return prose("{}", relation)
         case Worded(holds=words):
             return words
-        case Quantified(every, body=body):
-            words = prose("for {} {}, {}", "every" if every else "some", _range(event), event_words(body))
+        case Quantified(every=False, body=body):
+            there = "there are" if len(event.variables) > 1 else "there is some"
+            words = prose("{} {} such that {}", there, _range(event), event_words(body))
+        case Quantified(body=body):
+            words = prose("for every {}, {}", _range(event), event_words(body))
         case Junction(every, parts):
             merged = _ranges_merged(parts) if every else parts
             items = [

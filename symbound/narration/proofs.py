@@ -76,7 +76,7 @@ class Narrator:
         content: Content = []
         steps = [s for s in run if s.step.rule != "title" or (s is run[0] and s is not self.root)] or run
         for statement, following in zip(steps, [*steps[1:], None], strict=True):
-            content.append(self._preamble(statement, first=statement is steps[0]))
+            content.append(self._preamble(statement))
             rule = statement.step.rule
             if self._is_quoted(statement):
                 content += self._stated(prose("By an earlier theorem ({}),", statement.title.name), statement)
@@ -92,24 +92,19 @@ class Narrator:
                 content += _checks(statement.step.links)
         return content
 
-    def _preamble(self, statement: Statement, first: bool) -> Prose:
+    def _preamble(self, statement: Statement) -> Prose:
         """What the step supposes beyond the theorem's own suppositions, and any name that it brings in."""
-        new = [c for c in statement.region.conditions if c not in self.supposed.conditions]
-        earlier = () if self._is_quoted(statement) else statement.step.support
-        new = [
-            c
-            for c in new
-            if not any(c in premise.region.conditions for premise in earlier if premise in self.numbers)
-        ]
-        whole = statement.region.integers - self.supposed.integers if new else frozenset()
+        new = tuple(c for c in statement.region.conditions if c not in self.supposed.conditions)
+        whole = statement.region.integers - self.supposed.integers
+        # A substitution or a case split ends what was supposed for the time being.
+        ended = statement.step.rule in ("subs", "cases")
+        self.supposed = (self.root.region if ended else self.supposed) & statement.region
         terms = [statement.chance, *(link.rhs for link in statement.step.links)]
         return sentences(
             [
                 self.glossary.suppositions(statement.setting) if statement.setting.find("ghost") else Prose(),
                 self.glossary.introductions(statement.event, terms, fixed=statement.step.rule == "chain"),
-                prose("Suppose for now that {}.", region_prose(Region(tuple(new), whole)))
-                if new
-                else Prose(),
+                prose("Suppose for now that {}.", region_prose(Region(new, whole))) if new else Prose(),
                 self._naming(statement),
             ]
         )
@@ -234,7 +229,7 @@ class Narrator:
         event, (each,), excluded = statement.event, statement.step.premises, statement.step.subject
         assert isinstance(event, Quantified)
         h, name = event.variables[0], class_name(event.domain)
-        applies = prose("{} holds for each {} in {}", self._reference(each), h, name)
+        applies = prose("The result of {} holds for each {} in {}", self._reference(each), h, name)
         applies += (
             prose(".") if excluded is None else prose(", and for {} the bad event is impossible.", excluded)
         )
@@ -275,7 +270,7 @@ class Narrator:
     def _cases(self, statement: Statement) -> Content:
         (first, second), split = statement.step.premises, statement.step.subject
         covered = prose(
-            "{} covers the case {}. If instead {},", self._reference(first), split, split.negated()
+            "The case {} is settled by {}. If instead {},", split, self._reference(first), split.negated()
         )
         if second in self.numbers:
             otherwise = prose("{} gives the same bound or a smaller one.", self._reference(second))
@@ -326,7 +321,7 @@ class Narrator:
         opening = prose("On the event of {},", self._steps(goods)) if goods else prose("We have")
         return [
             opening,
-            Display((replace(rows[0], lhs=self.glossary.abbreviated(statement.step.subject)), *rows[1:])),
+            Display((replace(rows[0], lhs=self.glossary.abbreviated(statement.step.subject.lhs)), *rows[1:])),
         ]
 
     def _conclude(self, statement: Statement) -> Content:

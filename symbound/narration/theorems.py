@@ -66,7 +66,7 @@ def _assumptions(statement: Statement) -> tuple[Block, ...]:
 
 
 def _sources(statement: Statement) -> tuple[Block, ...]:
-    cited = listed([f"{c.name} [{c.source}]" if c.source else c.name for c in statement.cited])
+    cited = listed([f"{c.name} ({c.source})" if c.source else c.name for c in statement.cited])
     source = statement.title.source if statement.title else ""
     words = [
         prose("{}.", source) if source else Prose(),

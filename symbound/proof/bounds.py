@@ -12,7 +12,7 @@ from symbound.narration import event_math
 from symbound.proof import answers
 from symbound.proof.conditions import stated, with_named_ranges
 from symbound.proof.facts import Fact, calc, instance
-from symbound.proof.inputs import as_event, as_term
+from symbound.proof.inputs import as_event, as_term, partial_operations
 from symbound.proof.kernel import Result, derive, inherited
 from symbound.proof.links import as_reason, checked_link, refusal, sure_grounds
 from symbound.proof.logic import implies, with_known_ranges
@@ -20,6 +20,7 @@ from symbound.relations import Region, Relation
 from symbound.render import text
 from symbound.statements import events
 from symbound.statements.events import Event, Junction, Quantified
+from symbound.statements.prose import prose
 from symbound.statements.setting import Setting
 from symbound.statements.steps import Link, Step
 from symbound.statements.variables import Hypothesis
@@ -40,10 +41,13 @@ class Bound(Result):
 
     def relax(self, weaker: object, where: object = (), by: object = None, reason: object = None) -> Bound:
         """The same event with a larger bound; ``where`` adds conditions."""
-        grounds, claim = sure_grounds(by), Relation(self.expr, "<=", as_term(weaker))
+        grounds, claim = (
+            sure_grounds(by),
+            Relation(self.expr, "<=", as_term(weaker), partial_operations(weaker)),
+        )
         region, setting = inherited([self, *grounds.facts])
         region = with_named_ranges(region & stated(where, (), weaker), claim.free_symbols)
-        failure = "a bound may only be relaxed to a larger one"
+        failure = "a bound may only be relaxed to a larger one, but"
         link = checked_link(claim, grounds, region, setting, reason=reason, failure=failure)
         return derive(Bound, self.event, claim.rhs, Step("relax", (self,), links=(link,)), region, setting)
 
@@ -56,7 +60,7 @@ class Bound(Result):
         premises = [*(fact.event for fact in grounds.facts), smaller]
         verdict = implies(premises, self.event, region, setting, grounds.lemmas)
         if verdict is not None and verdict.status != "proved":
-            subject = f"the new event has to imply the old one, but {text(event_math(self.event))}"
+            subject = prose("the new event has to imply the old one, but {}", event_math(self.event))
             raise refusal(subject, verdict, premises)
         step = Step("inclusion", (self,), links=(Link("<=", self.expr, grounds.facts, as_reason(reason)),))
         return derive(Bound, smaller, self.expr, step, region, setting)

@@ -9,7 +9,7 @@ import sympy as sp
 from symbound.errors import InputError, StepError
 from symbound.proof.answers import Estimate
 from symbound.proof.conditions import stated, with_named_ranges
-from symbound.proof.inputs import as_term
+from symbound.proof.inputs import as_term, partial_operations
 from symbound.proof.kernel import derive, inherited
 from symbound.proof.links import as_grounds, checked_link
 from symbound.relations import Op, Region, Relation
@@ -73,12 +73,12 @@ class Chain(Fact):
 
     def _extended(self, op: Op, end: object, by: object, reason: object) -> Chain:
         start, grounds = self.step.subject, as_grounds(by)
-        so_far = self.relation if self.step.links else Relation(start, "==", start)
-        claim = Relation(so_far.rhs, op, as_term(end))
+        so_far = self.relation if self.step.links else start
+        claim = Relation(so_far.rhs, op, as_term(end), so_far.partial + partial_operations(end))
         overall = Relation(so_far.lhs, _composed(so_far.op, op), claim.rhs)
         region, setting = inherited([self, *grounds.facts])
         region = with_named_ranges(region & stated((), (), end), claim.free_symbols)
-        failure = f"link {len(self.step.links) + 1} of the chain"
+        failure = f"in link {len(self.step.links) + 1} of the chain,"
         link = checked_link(claim, grounds, region, setting, reason=reason, failure=failure)
         step = Step("chain", links=(*self.step.links, link), subject=start)
         given = tuple(dict.fromkeys(self.given + grounds.given))
@@ -100,7 +100,8 @@ def calc(start: object, where: object = (), integers: object = ()) -> Chain:
     """Begin a chain at ``start``. m, eps, delta, H and d keep their usual ranges; other names are any real
     numbers that meet ``where``."""
     term = as_term(start)
+    opening = Relation(term, "==", term, partial_operations(start))
     region: Region = with_named_ranges(stated(where, integers, start), term.free_symbols)
-    # Not start == start: that would claim, unchecked, that start is defined.
+    # The opening is no fact yet: only the first link checks that the start is defined.
     nothing_yet = Holds(Relation(0, "==", 0))
-    return derive(Chain, nothing_yet, sp.S.Zero, Step("chain", subject=term), region, Setting())
+    return derive(Chain, nothing_yet, sp.S.Zero, Step("chain", subject=opening), region, Setting())

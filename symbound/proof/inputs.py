@@ -9,7 +9,7 @@ from sympy.core.function import AppliedUndef
 
 from symbound import exact
 from symbound.errors import InputError, StepError
-from symbound.parsing import as_expression, as_relations
+from symbound.parsing import as_expression, as_partial, as_relations
 from symbound.relations import Region, Relation
 from symbound.render import text
 from symbound.statements import events
@@ -17,7 +17,7 @@ from symbound.statements.events import Event, Holds
 from symbound.statements.quantities import OF_A_CLASS, OF_A_HYPOTHESIS, depends_on_sample, is_parameter
 from symbound.statements.setting import Setting, class_name, supposing
 from symbound.statements.variables import Domain, Hypothesis, Variable
-from symbound.symbols import ClassLike
+from symbound.symbols import ClassLike, is_class
 
 CLASS_H = Domain("class", "H")
 FIXED = Hypothesis("h")
@@ -44,6 +44,11 @@ def _with_labels(expr: sp.Expr) -> sp.Expr:
 
 def as_term(value: object) -> sp.Expr:
     return _with_labels(as_expression(value))
+
+
+def partial_operations(value: object) -> tuple[sp.Expr, ...]:
+    """The operations of typed text that may be undefined, even if SymPy cancels them."""
+    return Relation(0, "==", 0, as_partial(value)).map(_with_labels).partial
 
 
 def labelled(region: Region) -> Region:
@@ -102,7 +107,7 @@ def description_of(hypothesis_class: ClassLike, domain: Domain) -> Setting:
 
 
 def as_class(value: object) -> GivenClass:
-    if isinstance(value, ClassLike):
+    if is_class(value):
         domain = Domain("class", "H", value.name)
         return GivenClass(domain, value.size, description_of(value, domain), value.region)
     infinite = isinstance(value, float | sp.Basic) and value == sp.oo
@@ -112,7 +117,7 @@ def as_class(value: object) -> GivenClass:
 
 def as_domain(label: object) -> Domain:
     """A class known only by its letter, for rules that count its labellings rather than its members."""
-    if isinstance(label, ClassLike) or not (letter := as_parameter(label, "the class")).is_Symbol:
+    if is_class(label) or not (letter := as_parameter(label, "the class")).is_Symbol:
         raise InputError(
             "over= takes a letter such as H here; put a particular class in afterwards with subs"
         )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any, Self, TypeVar
 
 import sympy as sp
@@ -22,7 +23,7 @@ from symbound.statements.quantities import depends_on_sample, is_parameter
 from symbound.statements.setting import Setting
 from symbound.statements.steps import Statement, Step, Title
 from symbound.statements.variables import Hypothesis
-from symbound.symbols import ClassLike
+from symbound.symbols import ClassLike, is_class
 
 R = TypeVar("R", bound="Result")
 
@@ -60,7 +61,7 @@ def derive(
     _require_distinct_names(event)
     cited = [citation for premise in step.support for citation in premise.cited]
     assumed = [assumption for premise in step.support for assumption in premise.assumed]
-    statement = object.__new__(kind)
+    statement, event = object.__new__(kind), replace(event, origin=(region, setting))
     vars(statement).update(event=event, chance=chance, region=region, setting=setting, step=step, given=given)
     if step.citation:
         cited.append(step.citation)
@@ -102,7 +103,7 @@ class Result(Statement, Typeset):
             raise unknown_name("parameter", symbol.name, map(str, self.parameters))
         mapping, region, setting = {}, Region(), Setting()
         for symbol, value in given.items():
-            if isinstance(value, ClassLike):
+            if is_class(value):
                 region &= value.region
                 value, described = self._figure(symbol, value)
                 setting &= described

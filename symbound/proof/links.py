@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
-
-import sympy as sp
 
 from symbound.errors import InputError, StepError
 from symbound.inequalities import Verdict, holds
@@ -20,7 +18,7 @@ from symbound.statements.prose import Prose, listed, prose
 from symbound.statements.quantities import quantities
 from symbound.statements.setting import Setting
 from symbound.statements.steps import Link, Statement
-from symbound.symbols import err
+from symbound.symbols import D, S, err
 
 
 @dataclass(frozen=True)
@@ -76,43 +74,42 @@ def checked_link(
     premises = [fact.event for fact in grounds.facts]
     verdict = implies(premises, Holds(claim), region, setting, grounds.lemmas)
     if verdict is not None and verdict.status != "proved":
-        raise refusal(f"{failure}: {text(claim)}", verdict, premises, _advice(claim, premises, region))
+        raise refusal(prose("{} {}", failure, claim), verdict, premises, _advice(claim, premises, region))
     lemmas = listed([lemma.claim for lemma in grounds.lemmas]) if grounds.lemmas else None
     explanation = None if verdict is None else verdict.explanation
     return Link(claim.op, claim.rhs, grounds.facts, as_reason(reason) or lemmas, explanation)
 
 
-def refusal(subject: str, verdict: Verdict, premises: Iterable[Event] = (), advice: str = "") -> StepError:
-    point = verdict.counterexample or verdict.witness
-    cited = "; ".join(text(event_math(premise)) for premise in premises)
+def refusal(
+    subject: Prose, verdict: Verdict, premises: Sequence[Event] = (), advice: Prose | None = None
+) -> StepError:
+    point = verdict.witness
     if verdict.status == "refuted":
-        outcome = f"is false. {verdict.reason}"
+        words = prose("{} is false. {}", subject, verdict.explanation)
     elif point:
-        values = ", ".join(f"{name} = {text(value)}" for name, value in point.items())
-        outcome = f"does not follow{f' from {cited}' if cited else ''}. It fails at {values}"
+        cited = prose(" from {}", listed([event_math(premise) for premise in premises])) if premises else ""
+        words = prose("{} does not follow{}. {}", subject, cited, verdict.explanation)
+        words += prose(" {}", advice) if advice else Prose()
     else:
-        outcome = f"could not be proved. {verdict.reason}"
-        advice = advice or "Add a condition with where=, cite a lemma with by=, or take smaller steps."
-    return StepError(f"{subject} {outcome.rstrip('.')}. {advice}".rstrip(), point or None)
+        remedy = "Add a condition with where=, cite a lemma with by=, or take smaller steps."
+        words = prose("{} could not be proved. {} {}", subject, verdict.explanation, remedy)
+    return StepError(text(words), point, words)
 
 
-def _advice(claim: Relation, premises: list[Event], region: Region) -> str:
+def _advice(claim: Relation, premises: list[Event], region: Region) -> Prose | None:
     needed = quantities([claim.slack])
-    known = [relation for premise in premises for relation in events.relations(premise)]
+    known = tuple(relation for premise in premises for relation in events.relations(premise))
     if needed and not known:
-        return (
-            f"The link cites no fact, and nothing else is known of {text(listed(needed))}: cite one with by=."
+        return prose(
+            "The link cites no fact, and nothing else is known of {}: cite one with by=.", listed(needed)
         )
     spoken_of = quantities(side for relation in known for side in (relation.lhs, relation.rhs))
     if unmentioned := [quantity for quantity in needed if quantity not in spoken_of]:
-        return f"What it cites says nothing of {text(listed(unmentioned))}."
-    two_sided = [
-        Relation(sp.Abs(fact.lhs), fact.op, fact.rhs)
-        for fact in known
-        if fact.op in ("<=", "<") and fact.lhs.is_Add and fact.lhs.has(err)
-    ]
-    if two_sided and holds(claim, region.with_conditions(two_sided)):
-        return (
-            "The fact bounds the deviation on one side only, and this link needs the other: use side='both'."
+        return prose("What it cites says nothing of {}.", listed(unmentioned))
+    swapped = {q: err(q.args[0], S if q.args[-1] == D else D) for q in spoken_of if q.func == err}
+    if swapped and holds(claim, region.with_conditions(events.substituted(known, swapped))):
+        return prose(
+            "The fact bounds the gap between true and training error on one side only, and this link needs"
+            " the other side: start from a two-sided bound."
         )
-    return ""
+    return None

@@ -13,7 +13,7 @@ from symbound.inequalities import Verdict, decide, holds, satisfiable
 from symbound.relations import Region, Relation
 from symbound.statements import events
 from symbound.statements.events import Event, Holds, Junction, Quantified, Worded
-from symbound.statements.quantities import known_range, quantities
+from symbound.statements.quantities import is_parameter, known_range, quantities
 from symbound.statements.setting import Setting
 from symbound.statements.variables import Domain, Hypothesis, Variable
 
@@ -137,7 +137,12 @@ class _Search:
 
     def _evident(self, claim: Relation, known: list[Relation]) -> bool:
         self._spend()
-        return claim in known or holds(claim, self._supposing(known, claim), quick=True)
+        if claim in known or holds(claim, self._supposing(known, claim), quick=True):
+            return True
+        # The slower methods get only what is known of the claim's own variables.
+        own = claim.free_symbols
+        near = [fact for fact in known if all(s in own or is_parameter(s) for s in fact.free_symbols)]
+        return not all(map(_is_linear, [claim, *near])) and holds(claim, self._supposing(near, claim))
 
     def _supposing(self, known: list[Relation], claim: Relation) -> Region:
         return with_known_ranges(self.region.with_conditions(known), self.setting, [claim])
@@ -154,6 +159,10 @@ class _Search:
         if verdict.status == "unknown" and known and satisfiable(verdict.region) is False:
             return None
         return verdict
+
+
+def _is_linear(relation: Relation) -> bool:
+    return all(term.is_Atom or quantities([term]) == [term] for term in relation.slack.as_coefficients_dict())
 
 
 def _instantiated(universals: list[Quantified], instances: list[Instance]) -> list[Event]:

@@ -7,6 +7,7 @@ from typing import Literal, get_args
 
 import sympy as sp
 
+from symbound import exact
 from symbound.errors import InputError, StepError, unknown_name
 from symbound.proof.conditions import ranges_by_name, requiring, where_defined
 from symbound.proof.inputs import FIXED, as_parameter
@@ -15,7 +16,7 @@ from symbound.relations import Region, Relation
 from symbound.render import text
 from symbound.statements import events
 from symbound.statements.events import Event, Holds
-from symbound.statements.prose import Prose
+from symbound.statements.prose import Prose, prose
 from symbound.statements.setting import Setting
 from symbound.statements.steps import Citation, Step
 from symbound.statements.variables import Hypothesis
@@ -51,12 +52,13 @@ def fixed(hypothesis: object, rule: object) -> Hypothesis:
     if not isinstance(hypothesis, Hypothesis):
         raise InputError(f"{rule} is about a hypothesis, from hypothesis() or best_in(), not {hypothesis!r}")
     if hypothesis.depends_on_sample:
-        raise StepError(
-            f"{rule} needs a hypothesis fixed before the sample is drawn, but {text(hypothesis)} depends on the"
-            " sample: it was chosen for doing well on these very examples, so its losses are not independent"
-            " draws with its true error as their mean. Bound a fixed h, take the union over the class, and"
-            " use .complement().at(...)"
+        words = prose(
+            "{} needs a hypothesis fixed before the sample is drawn, but {} depends on the sample. It was chosen"
+            " for doing well on these very examples, so its losses are not independent draws with its true error"
+            " as their mean. Bound a fixed {}, take the union over the class, and apply that to {}.",
+            *(str(rule), hypothesis, FIXED, hypothesis),
         )
+        raise StepError(text(words), words=words)
     return hypothesis
 
 
@@ -67,13 +69,20 @@ def checked_side(side: object, *, both: bool = True) -> Side:
     return side  # type: ignore[return-value]
 
 
-def deviation(gap: sp.Expr, side: Side) -> sp.Expr:
-    """How far the true error is above the training error ("upper"), below it, or from it."""
-    return gap if side == "upper" else -gap if side == "lower" else sp.Abs(-gap, evaluate=False)
+def deviates(value: sp.Expr, reference: sp.Expr, side: Side, radius: sp.Expr) -> Relation:
+    """``value`` is more than ``radius`` above the reference ("upper"), below it, or away from it."""
+    if side == "both":
+        return Relation(exact.rebuild(sp.Abs, [reference - value]), ">", radius)
+    return (
+        Relation(value, ">", reference + radius)
+        if side == "upper"
+        else Relation(reference, ">", value + radius)
+    )
 
 
-def gap_of(hypothesis: sp.Expr) -> sp.Expr:
-    return err(hypothesis, D) - err(hypothesis, S)
+def errors_of(hypothesis: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
+    """The true error and the training error."""
+    return err(hypothesis, D), err(hypothesis, S)
 
 
 def as_interval(interval: object) -> tuple[sp.Expr, sp.Expr]:

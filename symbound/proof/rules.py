@@ -78,10 +78,8 @@ def _union_of(statements: tuple[Chancy, ...]) -> Chancy:
 
 def _on_its_own_sample(statement: Chancy, samples: dict[Any, Clause]) -> Chancy:
     """Samples of different sizes are different samples, so err(h, S) must not name them both."""
-    parts = list(events.subevents(statement.event))
-    tied_to_s = any(isinstance(part, Quantified) and part.domain == POINTS for part in parts) or any(
-        h.depends_on_sample for term in events.terms(statement.event) for h in term.atoms(Hypothesis)
-    )
+    hypotheses = {h for term in events.terms(statement.event) for h in term.atoms(Hypothesis)}
+    tied_to_s = _speaks_of_points(statement.event) or any(h.depends_on_sample for h in hypotheses)
     own = [clause.subject for clause in statement.setting.find("sample")]
     for clause in statement.setting.find("sample"):
         if samples.setdefault(clause.subject, clause) != clause and not tied_to_s:
@@ -219,7 +217,7 @@ def cases(split: object, when_true: Bound, when_false: Bound) -> Bound:
             c for c in case.conditions if c not in within.conditions and not holds(c, within)
         )
     claim, second_case = Relation(when_false.expr, "<=", when_true.expr), condition.negated()
-    failure = f"where {text(second_case)}, the second bound has to be at most the first"
+    failure = f"where {text(second_case)}, the second bound has to be at most the first, but"
     link = checked_link(
         claim, Grounds(), region.with_conditions([second_case]), setting, reason=None, failure=failure
     )
@@ -227,31 +225,38 @@ def cases(split: object, when_true: Bound, when_false: Bound) -> Bound:
     return derive(Bound, when_true.event, when_true.expr, step, region, setting)
 
 
-def _without_premise(event: object, where: object) -> tuple[Event, Region, Setting]:
-    """A caller's event, in the usual setting of an independent sample and a loss in [0, 1]."""
+def _without_premise(event: object, where: Region) -> tuple[Event, Region, Setting]:
+    """A caller's event, in the setting of the statement that it came from, or else in the usual one."""
     event = as_event(event)
-    terms = events.terms(event)
-    region = with_named_ranges(stated(where), events.free_symbols(event))
-    on_points = any(
-        isinstance(part, Quantified) and part.domain == POINTS for part in events.subevents(event)
+    setting = event.origin[1] if event.origin else _usual_setting(event)
+    sizes = [clause.values[1] for kind in ("sample", "size", "vc") for clause in setting.find(kind)]
+    region = with_named_ranges(
+        where, events.free_symbols(event).union(*(size.free_symbols for size in sizes))
     )
-    setting = bounded_loss() if any(term.has(err) for term in terms) else Setting()
-    if on_points or any(map(depends_on_sample, terms)):
-        setting = independent_sample() & setting
-        region = with_named_ranges(region, setting.sample_size.free_symbols)
     require_defined(event, region, setting)
     return event, region, setting
+
+
+def _usual_setting(event: Event) -> Setting:
+    terms = events.terms(event)
+    setting = bounded_loss() if any(term.has(err) for term in terms) else Setting()
+    sampled = _speaks_of_points(event) or any(map(depends_on_sample, terms))
+    return independent_sample() & setting if sampled else setting
+
+
+def _speaks_of_points(event: Event) -> bool:
+    return any(isinstance(part, Quantified) and part.domain == POINTS for part in events.subevents(event))
 
 
 def _require_impossible(event: Event, region: Region, setting: Setting) -> None:
     verdict = implies([event], Junction(False, ()), region, setting)
     if verdict is not None and verdict.status != "proved":
-        raise refusal(f"the claim that {text(event_math(event))} is impossible", verdict)
+        raise refusal(prose("the claim that {} is impossible", event_math(event)), verdict)
 
 
 def impossible(event: object, where: object = ()) -> Bound:
     """P(event) <= 0, for an event that cannot happen under the conditions."""
-    event, region, setting = _without_premise(event, where)
+    event, region, setting = _without_premise(event, stated(where))
     _require_impossible(event, region, setting)
     return derive(
         Bound, event, sp.S.Zero, Step("definition", words=prose("it cannot happen")), region, setting
@@ -260,7 +265,7 @@ def impossible(event: object, where: object = ()) -> Bound:
 
 def trivial(event: object, where: object = ()) -> Bound:
     """P(event) <= 1."""
-    event, region, setting = _without_premise(event, where)
+    event, region, setting = _without_premise(event, stated(where))
     return derive(
         Bound, event, sp.S.One, Step("definition", words=prose("it is a probability")), region, setting
     )
@@ -268,8 +273,9 @@ def trivial(event: object, where: object = ()) -> Bound:
 
 def assume(event: object, expr: object = None, where: object = (), reason: object = None) -> Any:
     """Take P(event) <= expr on trust or, with no ``expr``, that the event always holds. Every output that
-    rests on the result says so."""
-    event, region, setting = _without_premise(event, where)
+    rests on the result says so. The event of another statement brings that statement's suppositions."""
+    origin = getattr(event, "origin", None)
+    event, region, setting = _without_premise(event, (origin[0] if origin else Region()) & stated(where))
     chance = sp.S.Zero if expr is None else as_parameter(expr, "the bound")
     region = where_defined(region, [chance], of="the bound")
     step = Step("assume", words=as_reason(reason) or Prose())

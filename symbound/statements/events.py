@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
 import sympy as sp
@@ -15,7 +15,11 @@ from symbound.statements.prose import Prose, Template
 from symbound.statements.variables import Domain, Variable
 
 
+@dataclass(frozen=True)
 class _Connectives:
+    # A statement's own event remembers that statement's region and setting, for rules that take it up.
+    origin: Any = field(default=None, compare=False, repr=False, kw_only=True)
+
     def __and__(self: Event, other: Event) -> Event:  # type: ignore[misc]
         return all_of(self, other)
 
@@ -137,5 +141,5 @@ def substituted(item: Any, mapping: Mapping[sp.Expr, sp.Expr]) -> Any:
         case tuple():
             return tuple(substituted(part, mapping) for part in item)
         case Holds() | Junction() | Worded() | Prose() | Template():
-            return type(item)(*(substituted(field, mapping) for field in vars(item).values()))
+            return type(item)(*(substituted(getattr(item, name), mapping) for name in item.__match_args__))
     return item

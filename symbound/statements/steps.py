@@ -37,7 +37,7 @@ Rule = Literal[
 @dataclass(frozen=True)
 class Citation:
     name: str
-    source: str
+    source: str = ""
 
     def __str__(self) -> str:
         return self.name

@@ -38,7 +38,8 @@ def erm_from(uniform: sb.Bound) -> sb.Bound:
     ):
         raise StepError("the 2μ argument starts from a bound on the deviations of a whole class")
     h_hat, h_star = sb.erm_output(event.variables[0]), sb.best_in(event.variables[0])
-    good, radius = uniform.complement(), event.body.relation.rhs
+    limit = event.body.relation.rhs
+    good, radius = uniform.complement(), limit.xreplace(dict.fromkeys(limit.atoms(err), sp.S.Zero))
     chain = (
         sb.calc(err(h_hat, D))
         .le(err(h_hat, S) + radius, by=good.at(h_hat))

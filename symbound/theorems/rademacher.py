@@ -17,9 +17,9 @@ def _by_mean_complexity(loss_class: bool) -> sb.Guarantee:
     good = sb.worst_gap_tail().at_confidence()
     chain = (
         sb.calc(err(h, D))
-        .le(err(h, S) + largest.expr, by=largest.at(h))
-        .le(err(h, S) + signs.relation.lhs + good.expr, by=good)
-        .le(err(h, S) + signs.expr + good.expr, by=signs)
+        .le(largest.expr, by=largest.at(h))
+        .le(err(h, S) + good.expr, by=good)
+        .le(err(h, S) + signs.expr + sp.sqrt(sp.log(1 / delta) / (2 * m)), by=signs)
     )
     return good.conclude(chain).complement()
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sympy as sp
 
 import symbound as sb
-from symbound import H, d, eps, m, mu
+from symbound import D, H, S, d, eps, err, m, mu
 from symbound.theorems import theorem
 
 n = sp.Symbol("n")
@@ -79,13 +79,9 @@ def vc() -> sb.Bound:
 
 def vc_upper() -> sb.Guarantee:
     """The VC inequality as an upper confidence limit for every member of the class."""
-    return _as_limit(theorem("vc")).named("The VC confidence limit", _VC)
-
-
-def _as_limit(uniform: sb.Bound) -> sb.Guarantee:
-    h, good = sb.hypothesis(of=H), uniform.at_confidence()
-    chain = sb.calc(sb.err(h, sb.D)).le(sb.err(h, sb.S) + good.expr, by=good.at(h))
-    return good.conclude(chain).complement()
+    h, good = sb.hypothesis(of=H), theorem("vc").at_confidence()
+    one_side = sb.calc(err(h, D)).le(err(h, S) + good.expr, by=good.at(h))
+    return good.conclude(one_side).complement().named("The VC confidence limit", _VC)
 
 
 def vc_erm() -> sb.Bound:
@@ -101,7 +97,7 @@ def vapnik() -> sb.Bound:
 
 def vapnik_upper() -> sb.Guarantee:
     """Vapnik's bound as an upper confidence limit for every member of the class."""
-    return _as_limit(theorem("vapnik")).named("Vapnik's confidence limit")
+    return theorem("vapnik").at_confidence().named("Vapnik's confidence limit")
 
 
 def hypergeometric() -> sb.Guarantee:

@@ -10,7 +10,7 @@ from symbound.parsing import as_symbol
 from symbound.proof import citations
 from symbound.proof.bounds import Bound, Guarantee
 from symbound.proof.inputs import as_parameter
-from symbound.proof.primitives import Side, as_interval, checked_side, deviation, fixed, gap_of, primitive
+from symbound.proof.primitives import Side, as_interval, checked_side, deviates, errors_of, fixed, primitive
 from symbound.relations import Relation
 from symbound.statements.events import Event, Holds, Quantified, all_of
 from symbound.statements.prose import Prose, prose
@@ -144,7 +144,7 @@ def bennett(
     small_variance = Setting(premises=(Holds(Relation(variance(h, D), "<=", spread)),))
     return primitive(
         Bound,
-        Relation(deviation(gap_of(h), side), ">", t),
+        deviates(*errors_of(h), side, t),
         2 * tail if side == "both" else tail,
         setting=independent_sample() & bounded_loss(low, high) & small_variance,
         why=_independent_losses(h) + prose(" Each is within {} of its mean.", high - low),
@@ -178,7 +178,7 @@ def serfling(h: object = None, radius: object = eps, population: object = N, sid
     drawn = "Let {} be a sample of {} examples drawn without replacement from a population {} of {}."
     return primitive(
         Bound,
-        Relation(deviation(gap_of(h), side), ">", t),
+        deviates(*errors_of(h), side, t),
         2 * tail if side == "both" else tail,
         setting=supposing("sample", drawn, S, m, D, size, subject=S) & bounded_loss(),
         why=prose(
@@ -194,7 +194,7 @@ def serfling(h: object = None, radius: object = eps, population: object = N, sid
 def dkw(radius: object = eps, side: Side = "both") -> Bound:
     """P(the empirical distribution function is somewhere more than ``radius`` from the true one)."""
     t, side, x, cdf = as_parameter(radius, "radius"), checked_side(side), Variable("x"), sp.Function("F")
-    strays = Holds(Relation(deviation(cdf(x, D) - cdf(x, S), side), ">", t))
+    strays = Holds(deviates(cdf(x, D), cdf(x, S), side, t))
     meaning = "Let {} and {} be the share of {} and the mass of {} at or below {}."
     return primitive(
         Bound,
@@ -229,7 +229,7 @@ def bounded_differences(
     t, side = as_parameter(radius, "radius"), checked_side(side)
     return primitive(
         Bound,
-        Relation(deviation(statistic - mean, side), ">", t),
+        deviates(statistic, mean, side, t),
         (2 if side == "both" else 1) * sp.exp(-2 * t**2 / (m * step**2)),
         setting=independent_sample() & setting,
         why=why,

@@ -8,11 +8,11 @@ from symbound import exact
 from symbound.proof.bounds import Bound
 from symbound.proof.citations import HOEFFDING
 from symbound.proof.inputs import as_parameter
-from symbound.proof.primitives import Side, as_interval, checked_side, deviation, fixed, gap_of, primitive
+from symbound.proof.primitives import Side, as_interval, checked_side, deviates, fixed, primitive
 from symbound.relations import Relation
 from symbound.statements.prose import listed, prose
 from symbound.statements.setting import bounded_loss, independent_sample, span
-from symbound.symbols import D, eps, err, m
+from symbound.symbols import D, S, eps, err, m
 
 
 def hoeffding(
@@ -30,7 +30,7 @@ def hoeffding(
     greatest = sum(weight * (high if weight > 0 else low) for weight in weights.values())
     width = sum(map(abs, weights.values())) * (high - low)
     tail = exact.rebuild(sp.exp, [-2 * m * exact.power(t, sp.S(2)) * exact.power(width, sp.S(-2))])
-    gap = sum(weight * gap_of(part) for part, weight in weights.items())
+    true, seen = (sum(weight * err(part, data) for part, weight in weights.items()) for data in (D, S))
     why = prose(
         "Since {} fixed before the sample is drawn, the {} on the {} examples are independent, lie in {} and"
         " have mean {}.",
@@ -38,11 +38,11 @@ def hoeffding(
         "losses" if len(weights) == 1 else "differences in loss",
         m,
         span(least, greatest),
-        sum(weight * err(part, D) for part, weight in weights.items()),
+        true,
     )
     return primitive(
         Bound,
-        Relation(deviation(gap, side), ">", t),
+        deviates(true, seen, side, t),
         2 * tail if side == "both" else tail,
         setting=independent_sample() & bounded_loss(low, high),
         why=why,

@@ -28,6 +28,11 @@ def _quantified(every: bool, names: object, domain: Domain, conditions: tuple[ob
     return Quantified(every, tuple(bound.values()), domain, events.substituted(as_event(*conditions), bound))
 
 
+def event(*conditions: object) -> Event:
+    """The event that all the conditions hold. Events combine with ``&``, ``|`` and ``~``."""
+    return as_event(*conditions)
+
+
 def some(variables: object, *conditions: object) -> Event:
     """The event that some real values of the variables meet all the conditions."""
     return _quantified(False, variables, REALS, conditions)

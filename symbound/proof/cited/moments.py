@@ -12,7 +12,7 @@ from symbound.proof.conditions import requiring, where_defined
 from symbound.proof.facts import Fact
 from symbound.proof.inputs import as_parameter
 from symbound.proof.kernel import derive
-from symbound.proof.primitives import Side, checked_side, deviation, fixed, gap_of, primitive
+from symbound.proof.primitives import Side, checked_side, deviates, errors_of, fixed, primitive
 from symbound.relations import Relation
 from symbound.solving import solve_relation
 from symbound.statements.events import Holds
@@ -57,7 +57,8 @@ def chernoff(moment_bound: Fact, radius: object = eps, at: object = None) -> Bou
         raise StepError("the radius cannot involve lambda, which the method chooses")
     region = where_defined(moment_bound.region, [t, m], of="the Chernoff method")
     region = requiring(region, [Relation(lam, ">", 0), Relation(t, ">", 0)], of="the Chernoff method")
-    gap = deviation(gap_of(h), side)
+    event = deviates(*errors_of(h), side, t)
+    gap = event.slack + t
     why = prose(
         "The variable {} is positive. Since {} is fixed before the sample is drawn, it is a product of {}"
         " independent factors, and its mean is {}.",
@@ -66,7 +67,7 @@ def chernoff(moment_bound: Fact, radius: object = eps, at: object = None) -> Bou
     step = Step("transfer", (moment_bound,), why, citation=citations.MARKOV)
     tail = exact.rebuild(sp.exp, [-m * (lam * t - claim.rhs)])
     setting = independent_sample() & moment_bound.setting
-    bound = derive(Bound, Holds(Relation(gap, ">", t)), tail, step, region, setting)
+    bound = derive(Bound, Holds(event), tail, step, region, setting)
     return bound.subs({lam: _stationary_point(claim.rhs, t, bound) if at is None else at})
 
 

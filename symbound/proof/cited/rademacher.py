@@ -12,7 +12,7 @@ from symbound.proof.cited.moments import lam
 from symbound.proof.facts import Fact
 from symbound.proof.hypotheses import by_definition, for_every, member
 from symbound.proof.inputs import as_domain
-from symbound.proof.primitives import gap_of, primitive
+from symbound.proof.primitives import deviates, errors_of, primitive
 from symbound.relations import Relation
 from symbound.statements.prose import prose
 from symbound.statements.quantities import expectation, growth, losses, rademacher, worst_gap
@@ -31,7 +31,7 @@ def worst_gap_is_largest(over: object = H) -> Fact:
     """No hypothesis has a gap above the supremum Delta(H, S)."""
     domain = as_domain(over)
     supremum = worst_gap(domain.label, S)
-    at_most = for_every(domain, Relation(gap_of(member(domain)), "<=", supremum))
+    at_most = for_every(domain, deviates(*errors_of(member(domain)), "upper", supremum).negated())
     return by_definition(at_most, prose("definition of {}", supremum), bounded_loss())
 
 

@@ -16,7 +16,7 @@ from symbound.proof.facts import Fact
 from symbound.proof.hypotheses import for_every, member
 from symbound.proof.inputs import FIXED, as_domain, as_parameter, description_of
 from symbound.proof.kernel import derive
-from symbound.proof.primitives import deviation, gap_of, primitive
+from symbound.proof.primitives import deviates, errors_of, primitive
 from symbound.proof.rules import over_class
 from symbound.relations import Region, Relation
 from symbound.statements import events
@@ -34,7 +34,7 @@ from symbound.statements.setting import (
     zero_one_loss,
 )
 from symbound.statements.steps import Citation, Step
-from symbound.symbols import ClassLike, D, H, S, d, delta, eps, err, m
+from symbound.symbols import D, H, S, d, delta, eps, err, is_class, m
 
 n, m_prime = sp.symbols("n m_prime")
 
@@ -44,7 +44,7 @@ def _looks_perfect(h: sp.Expr, data: sp.Expr, radius: sp.Expr) -> Event:
 
 
 def _strays(h: sp.Expr, data: sp.Expr, radius: sp.Expr) -> Event:
-    return Holds(Relation(deviation(err(h, data) - err(h, S), "both"), ">", radius))
+    return Holds(deviates(err(h, data), err(h, S), "both", radius))
 
 
 def swap(radius: object = eps / 2, consistent: bool = False) -> Bound:
@@ -150,7 +150,7 @@ def sauer(points: object = n, over: object = H) -> Fact:
 def growth_of(hypothesis_class: object = H, points: object = n, over: object = H) -> Fact:
     """The growth function of a named class is at most its formula; that of a finite class, its size."""
     size, domain = as_parameter(points, "points"), as_domain(over)
-    if isinstance(hypothesis_class, ClassLike):
+    if is_class(hypothesis_class):
         counted = Citation(
             f"the growth function of {hypothesis_class.name}", getattr(hypothesis_class, "source", "")
         )
@@ -203,7 +203,7 @@ def vapnik(over: object = H) -> Bound:
     domain = as_domain(over)
     return primitive(
         Bound,
-        ~for_every(domain, Relation(gap_of(member(domain)), "<=", eps)),
+        ~for_every(domain, deviates(*errors_of(member(domain)), "upper", eps).negated()),
         4 * (2 * sp.E * m / d) ** d * sp.exp(-m * eps**2),
         setting=independent_sample() & zero_one_loss() & vc_class(domain, d),
         why=prose("The class is fixed before the sample is drawn, and {}.", Relation(2 * m, ">=", d)),

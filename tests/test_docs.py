@@ -1,0 +1,58 @@
+"""The examples in the README and the manual do what they show."""
+
+import doctest
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+
+
+def fenced(page):
+    return re.findall(r"^```(\S*)([^\n]*)\n(.*?)^```$", page.read_text(encoding="utf-8"), re.M | re.S)
+
+
+def run_console(block, cli):
+    for command, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block, re.M):
+        program, *arguments = shlex.split(command)
+        assert program == "symbound"
+        result = cli(*arguments)
+        printed = result.out + result.err
+        assert doctest.OutputChecker().check_output(shown, printed, FLAGS), f"$ {command}\n{printed}"
+
+
+def run_pycon(block, namespace, name):
+    example = doctest.DocTestParser().get_doctest(block, namespace, name, name, 0)
+    report = []
+    outcome = doctest.DocTestRunner(optionflags=FLAGS).run(example, out=report.append, clear_globs=False)
+    assert not outcome.failed, "".join(report)
+    namespace.update(example.globs)
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if fenced(page)], ids=lambda page: page.name)
+def test_examples_run(page, cli, capsys, request, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    namespace = {}
+    for language, info, block in fenced(page):
+        if language in ("python", "pycon", "console") and re.search(r"(save\(\"|-o )\S+\.pdf", block):
+            request.getfixturevalue("tex")
+        if named := re.search(r'title="(.+)"', info):
+            Path(named[1]).write_text(block, encoding="utf-8")
+        elif language == "python":
+            exec(compile(block, page.name, "exec"), namespace)
+            capsys.readouterr()
+        elif language == "pycon":
+            run_pycon(block, namespace, page.name)
+        elif language == "console":
+            run_console(block, cli)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    words = re.sub(r"^```.*?^```$|`[^`\n]*`", "", page.read_text(encoding="utf-8"), flags=re.M | re.S)
+    targets = re.findall(r"\]\((?!https?:)([^)#\s]+)", words)
+    assert [target for target in targets if not (page.parent / target).exists()] == []
