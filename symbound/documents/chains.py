@@ -71,9 +71,11 @@ def _split_hidden_relation(chain: Chain) -> None:
     side = chain.sides[-1]
     texts = [token.text for token in side]
     unbalanced = sum(map(texts.count, ("(", "[", "{", r"\{"))) > sum(map(texts.count, (")", "]", "}", r"\}")))
-    enclosed = bool(texts) and (texts[0].startswith(r"\begin") or (texts[0], texts[-1]) == ("{", "}"))
     at = next((at for at, text in enumerate(texts) if text in RELATIONS), None)
-    if at is not None and not chain.signs and (unbalanced or enclosed):
+    if at is None or chain.signs:
+        return
+    is_wrapped = "{" in texts[:2] and texts[-1] == "}" and r"\sum" not in texts[:at]
+    if unbalanced or is_wrapped or texts[0].startswith(r"\begin"):
         chain.sides, chain.signs = [side[:at], side[at + 1 :]], [side[at]]
         chain.doubt("its relation is inside a bracket or an environment that cannot be read")
 
@@ -123,9 +125,11 @@ class _Assembler:
     def _continues(self, segment: Segment, chain: Chain) -> bool:
         if not segment.sides[0] or chain.is_unfinished:
             return True
-        if segment.follows_punctuation or segment.words:
-            return False
         first = segment.sides[0][0].text
+        if first == "+":
+            return True
+        if segment.follows_punctuation or (segment.words and not segment.words.endswith(")")):
+            return False
         if first in OPERATORS:
             return first not in "-−" or not (segment.signs and chain.signs)
         return self.joins_rows and segment.starts_row
@@ -138,9 +142,8 @@ class _Assembler:
             return
         may_be_term = segment.sides[0] and segment.sides[0][0].text in OPERATORS and segment.is_indented
         if may_be_term or not (segment.signs and previous.signs):
-            reason = (
-                f"{joined(segment.sides[0])[:40]} may continue what precedes it; join it with + or \\cdot"
-            )
+            start = joined(segment.sides[0])[:40]
+            reason = f"{start} may continue what precedes it; join it with + or \\cdot"
             previous.doubts[len(previous.sides) - 1] = chain.doubts[0] = reason
 
 
@@ -149,9 +152,8 @@ def _is_reason(segment: Segment) -> bool:
         return bool(_REASON.match(segment.words)) or not segment.signs
     bracketed = _unbracketed(segment.text) != segment.text and not segment.signs
     is_label = re.fullmatch(r"\((\w{1,3}|[0-9.]+|\W+|\\(star|ast|dagger))\)", segment.text)
-    return bracketed and bool(
-        is_label or segment.column or re.search(r"\\(text|mbox|because|\w*ref)", segment.text)
-    )
+    has_words = re.search(r"\\(text|mbox|because|\w*ref)", segment.text)
+    return bracketed and bool(is_label or has_words or segment.column)
 
 
 def _unbracketed(text: str) -> str:

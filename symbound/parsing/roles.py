@@ -32,7 +32,6 @@ def assign_roles(source: Source, tokens: list[Token]) -> list[Token]:
             tokens[at].type = "INDEX_OPEN"
         elif before == "ROOT":
             tokens[at - 1].type = "RADICAL"
-            tokens[at].value = tokens[at].value.replace("[", "(")
     return tokens
 
 
@@ -89,9 +88,8 @@ def _mark_applications(source: Source, tokens: list[Token], closers: dict[int, i
         is_number = name in numbers
         brackets = [list(_outer_tokens(tokens, at + 1, closers)) for at in places]
         listed = any(token.type in ("COMMA", "GIVEN") for inside in brackets for token in inside)
-        applied = (
-            listed or name == "err" or name.endswith("_H") or any(closers[at + 1] == at + 3 for at in places)
-        )
+        lone_argument = any(closers[at + 1] == at + 3 for at in places)
+        applied = listed or lone_argument or name == "err" or name.endswith("_H")  # m_H, a growth function
         if not is_number:
             _refuse_known_operators(source, tokens[places[0]], tokens[places[0] + 1])
         for at in places:
@@ -131,12 +129,10 @@ def _opens_arguments(tokens: list[Token], at: int) -> bool:
 
 
 def _is_power_before_bracket(tokens: list[Token], at: int, closers: dict[int, int]) -> bool:
-    raised = at + 1 < len(tokens) and tokens[at].type in ("POWER", "SUPERSCRIPT")
-    return (
-        raised
-        and tokens[at + 1].type not in ("FUNCTION", "OPAQUE")
-        and _opens_arguments(tokens, closers.get(at + 1, at + 1) + 1)
-    )
+    if at + 1 >= len(tokens) or tokens[at].type not in ("POWER", "SUPERSCRIPT"):
+        return False
+    is_call = tokens[at + 1].type in ("FUNCTION", "OPAQUE")
+    return not is_call and _opens_arguments(tokens, closers.get(at + 1, at + 1) + 1)
 
 
 def _outer_tokens(tokens: list[Token], opener: int, closers: dict[int, int]) -> Iterator[Token]:
@@ -154,9 +150,8 @@ def _refuse_known_operators(source: Source, name: Token, opener: Token) -> None:
         kind = "an expectation" if letter == "E" else "a probability"
         raise source.error(f"{kind} cannot be read; write a name in its place", name.start)
     if re.compile(r"gamma\((?!\s*1\s*[-+])").match(source.text, name.start):
-        raise source.ambiguous(
-            name.start, opener.end, name.start, "Gamma(...) for the function", "gamma*(...)"
-        )
+        readings = "Gamma(...) for the function", "gamma*(...)"
+        raise source.ambiguous(name.start, opener.end, name.start, *readings)
     if len(word) > 2 and word not in (*SPELLINGS, *_CALLED, "err"):
         same_letters = [known for known in FUNCTIONS if sorted(known.lower()) == sorted(word.lower())]
         if close := same_letters or get_close_matches(word, FUNCTIONS, n=1, cutoff=0.8):
@@ -168,17 +163,12 @@ def _refuse_powers_of_functions(
 ) -> None:
     """f^{-1}(y) and f^2(x) are no products."""
     for at, token in enumerate(tokens):
-        if (
-            token.type == "NAME"
-            and token.value not in numbers
-            and _is_power_before_bracket(tokens, at + 1, closers)
-        ):
+        is_unknown = token.type == "NAME" and token.value not in numbers
+        if is_unknown and _is_power_before_bracket(tokens, at + 1, closers):
             opener = closers.get(at + 2, at + 2) + 1
             if source.numbers is not None or closers[opener] == opener + 2:
-                head, bracket = source.text[token.start : tokens[opener - 1].end], "(...)"
-                message = (
-                    f"{head}{bracket} may be a function or a product; for a product write {head} · {bracket}"
-                )
+                head = source.text[token.start : tokens[opener - 1].end]
+                message = f"{head}(...) may be a function; for a product write {head} · (...)"
                 raise source.error(message, token.start)
 
 
@@ -200,9 +190,7 @@ def _refuse_commas_in_numbers(source: Source, tokens: list[Token]) -> None:
 
 def _comma_readings(groups: list[str]) -> list[str]:
     thousands = groups[0] != "0" and all(len(group.partition(".")[0]) == 3 for group in groups[1:])
-    readings = ["".join(groups)] * thousands + [".".join(groups)] * (
-        len(groups) == 2 and "." not in "".join(groups)
-    )
-    return (
-        readings if len(readings) == 2 else [*readings, f"{', '.join(groups)} if these are separate numbers"]
-    )
+    readings = ["".join(groups)] if thousands else []
+    if len(groups) == 2 and "." not in "".join(groups):
+        readings.append(".".join(groups))
+    return readings if len(readings) == 2 else [*readings, f"{', '.join(groups)} for separate numbers"]
