@@ -68,7 +68,7 @@ def _peeled(x: Atom, f: Poly, context: Context) -> Poly | None:
 
 @remembered
 def solved_facts(context: Context, x: Atom) -> dict[Fact, Bound | None]:
-    return {fact: solve_for(x, fact, context) for fact in context.facts if x in fact.poly.variables}
+    return {fact: solve_for(x, fact, context) for fact in context.constraints if x in fact.poly.variables}
 
 
 def bounds_on(context: Context, x: Atom) -> tuple[Bound, ...]:
@@ -97,6 +97,18 @@ def root(x: Atom, f: Poly, context: Context) -> Poly | None:
     return (
         above.value if above and below and above.value == below.value and above.side != below.side else None
     )
+
+
+def quadratic_roots(x: Atom, f: Poly, context: Context) -> list[Poly]:
+    """The zeros of a quadratic in x, if they are real throughout the context."""
+    parts = f.collect(x)
+    if f.atoms_with(x) != [x] or not set(parts) <= {0, 1, 2}:
+        return []
+    c, b, a = (parts.get(power, ZERO) for power in range(3))
+    if not (context.sign(a, True) and context.shows(discriminant := b * b - a * c * 4)):
+        return []
+    spread = algebra.rational_power(discriminant, ratio(1, 2), context)
+    return [algebra.divided(spread * sign - b, a * 2, context) for sign in (1, -1)]
 
 
 def last_chosen(context: Context) -> Atom:

@@ -14,7 +14,7 @@ from symbound.inequalities.linear import Fact, contradictory
 from symbound.inequalities.ranges import EVERYTHING, NONNEGATIVE, POSITIVE, Range, above, enclosure
 from symbound.inequalities.terms import Atom, Monomial, Poly, alone, ratio, term
 
-Family = dict[tuple[frozenset[Fact], frozenset[Atom]], "Context"]
+Family = dict[tuple[frozenset[Fact], frozenset[Atom], frozenset[Fact]], "Context"]
 P, T = ParamSpec("P"), TypeVar("T")
 
 
@@ -25,28 +25,42 @@ class Context:
     """
 
     def __init__(
-        self, facts: tuple[Fact, ...], integers: frozenset[Atom], family: Family | None = None
+        self,
+        facts: tuple[Fact, ...],
+        integers: frozenset[Atom],
+        implied: frozenset[Fact] = frozenset(),
+        family: Family | None = None,
     ) -> None:
         self.facts, self.integers = facts, integers
+        self.implied = implied  # facts that follow from the others, and so need not be solved for bounds
         self._family: Family = {} if family is None else family
         self.memory: dict[object, Any] = {}
         self._shown: dict[Fact, bool] = {}
         self._rough: dict[Atom, Range] = {}
         self._sharp: dict[Atom, Range] = {}
 
-    def replaced(self, facts: Iterable[Fact], integers: frozenset[Atom] | None = None) -> Context:
+    def replaced(
+        self, facts: Iterable[Fact], integers: frozenset[Atom] | None = None, implied: Iterable[Fact] = ()
+    ) -> Context:
         """Another context of the same proof. Equal contexts are one object, and share what they learn."""
         kept = tuple(dict.fromkeys(f for f in facts if f.poly.rational is None or contradictory([f])))
-        key = frozenset(kept), self.integers if integers is None else integers
+        integers = self.integers if integers is None else integers
+        key = frozenset(kept), integers, self.implied.union(implied).intersection(kept)
         if key not in self._family:
             spend(5 + len(kept))
-            self._family[key] = Context(kept, key[1], self._family)
+            self._family[key] = Context(kept, integers, key[2], self._family)
         return self._family[key]
 
-    def given(self, *facts: Fact) -> Context:
-        added = [piece for fact in facts for piece in self._pieces(fact)]
+    def given(self, *facts: Fact, implied: bool = False) -> Context:
+        added = [piece for fact in facts for piece in self._pieces(fact) if piece not in self.facts]
         superseded = {Fact(poly) for poly, strict in added if strict}
-        return self.replaced(fact for fact in (*self.facts, *added) if fact not in superseded)
+        kept = (fact for fact in (*self.facts, *added) if fact not in superseded)
+        hard = (f for f in added if any(a.args for a in f.poly.atoms if a.variables) or len(f.poly) > 2)
+        return self.replaced(kept, implied=hard if implied and superseded.isdisjoint(self.facts) else ())
+
+    @cached_property
+    def constraints(self) -> tuple[Fact, ...]:
+        return tuple(fact for fact in self.facts if fact not in self.implied)
 
     def _pieces(self, fact: Fact) -> list[Fact]:
         """An equivalent of the fact: a product that is not 0 has no factor that is."""

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import sympy as sp
 
 from symbound.inequalities import domain, methods
+from symbound.inequalities.algebra import core
 from symbound.inequalities.budget import limited
 from symbound.inequalities.goals import Goal, Proof
 from symbound.inequalities.linear import Fact
@@ -51,10 +52,10 @@ def attempt(relation: Relation, region: Region, effort: Effort, lemmas: Iterable
             facts = [fact for fact in reader.facts(needed) if not reader.context.shows(*fact)]
             if not all(search.prove(Goal(reader.context, *fact)) for fact in facts):
                 return result
-            reader.learn(facts)
+            reader.learn([Fact(core(f, reader.context), strict) for f, strict in facts], implied=True)
             result.undefined = None
         for lemma in lemmas:
-            reader.assume(lemma)
+            reader.assume(lemma, implied=True)
         for fact in reader.facts(relation):
             if (proof := search.prove(Goal(reader.context, *fact))) is None:
                 break

@@ -46,10 +46,10 @@ class Refuter:
         self._cost = 0
 
     def at_a_glance(self) -> Point | None:
-        return self._first(self._drawn(_FIRST_TRIES))
+        return self._first(chain(self._drawn(_FIRST_TRIES), self._at_landmarks(), self._drawn(_FIRST_TRIES)))
 
     def thoroughly(self) -> Point | None:
-        stages = self._drawn(_LATER_TRIES // 4), self._at_landmarks(), self._descents(), self._from_z3()
+        stages = self._drawn(_LATER_TRIES // 4), self._descents(), self._from_z3()
         return self._first(chain(*stages, self._drawn(_LATER_TRIES)))
 
     def _breaks(self, point: Point) -> bool:

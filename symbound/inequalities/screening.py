@@ -56,9 +56,10 @@ class Point(dict[Atom, float]):
         terms = []
         for factors, value in f.rounded:
             for atom, power in factors:
-                value *= self[atom] if power == 1 else math.pow(self[atom], power)
-            if not value and any(atom.kind == "exp" for atom, _ in factors):
-                raise OverflowError
+                factor = self[atom] if power == 1 else math.pow(self[atom], power)
+                value *= factor
+                if abs(factor) < 1e-150 and atom.kind == "exp":
+                    raise OverflowError
             terms.append(value)
         return terms
 
@@ -102,7 +103,7 @@ def _between(low: float, high: float, chance: tuple[float, float]) -> float:
     distance = 10 ** (6 * place - 3) if kind < 0.4 else 3 * place + 0.01
     side = 1 if kind * 1000 % 1 < 0.5 else -1
     if math.isinf(low) and math.isinf(high):
-        return side * min(distance, 40 * place)
+        return 0.0 if kind > 0.94 else side * min(distance, 40 * place)
     if math.isinf(low) or math.isinf(high):
         end, inward = (low, 1) if math.isinf(high) else (high, -1)
         return end + inward * distance * (max(1, abs(end)) if side > 0 else 1)
@@ -116,7 +117,9 @@ def _extended(point: Point, index: int, x: Atom, bounds: tuple[Bound, ...], whol
     high, high_closed = min([(v, not b.strict) for v, b in ends if b.side < 0], default=(math.inf, False))
     chance = _chance(x, index)
     value = _between(low, high, chance)
-    if chance[0] > 0.92 and not low_open:
+    if chance[0] < 0.1 and low < (simple := float(index % 2)) < high:
+        value = simple
+    elif chance[0] > 0.92 and not low_open:
         value = low
     elif chance[0] > 0.84 and high_closed:
         value = high
@@ -126,7 +129,7 @@ def _extended(point: Point, index: int, x: Atom, bounds: tuple[Bound, ...], whol
         (low < value or (low == value and not low_open)) and (value < high or (value == high and high_closed))
     ):
         return None
-    return Point(index, {**point, x: value})
+    return Point(index, {atom: v for atom, v in point.items() if x not in atom.variables} | {x: value})
 
 
 @remembered
@@ -161,5 +164,9 @@ def seen_signs(context: Context, f: Poly) -> frozenset[int]:
     return frozenset(seen)
 
 
-def looks_false(context: Context, f: Poly) -> bool:
-    return any(point.sign(f) == -1 for point in samples(context))
+def looks_false(context: Context, f: Poly, strict: bool = False) -> bool:
+    for point in samples(context):
+        sign = point.sign(f)
+        if sign == -1 or (strict and sign == 0 and all(point[x] in (0, 1) for x in f.variables) and not point.value(f)):
+            return True
+    return False

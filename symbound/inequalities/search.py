@@ -99,7 +99,7 @@ class Search:
             return False
         if goal.poly.rational is not None:
             return goal.obvious
-        return not (self._screened and looks_false(goal.focused().context, goal.poly))
+        return not (self._screened and looks_false(goal.focused().context, *goal.fact))
 
     def _node(self, goal: Goal, depth: int, cost: float) -> _Node:
         if goal not in self._nodes:

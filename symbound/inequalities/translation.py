@@ -42,13 +42,13 @@ class Reader:
                         self.learn([fact for fact in self.facts(needed) if not self.context.shows(*fact)])
             self.assume(condition)
 
-    def assume(self, relation: Relation) -> None:
+    def assume(self, relation: Relation, implied: bool = False) -> None:
         """What cannot be read is left out, which only makes the context wider."""
         with suppress(Inapplicable):
-            self.learn(self.facts(relation))
+            self.learn(self.facts(relation), implied)
 
-    def learn(self, facts: Iterable[Fact]) -> None:
-        if (context := self.context.given(*facts)) is not self.context:
+    def learn(self, facts: Iterable[Fact], implied: bool = False) -> None:
+        if (context := self.context.given(*facts, implied=implied)) is not self.context:
             self.context = context
             self._read = {
                 node: f for node, f in self._read.items() if node.is_Atom or node in self._applications

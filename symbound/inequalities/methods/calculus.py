@@ -9,7 +9,7 @@ from fractions import Fraction
 from itertools import pairwise, product
 
 from symbound.inequalities import algebra
-from symbound.inequalities.bounds import Bound, bounds_on, root, without
+from symbound.inequalities.bounds import Bound, bounds_on, quadratic_roots, root, without
 from symbound.inequalities.budget import Inapplicable
 from symbound.inequalities.context import Context, remembered
 from symbound.inequalities.goals import Goal, Step, by_sign
@@ -179,7 +179,8 @@ def _stationary_points(context: Context, slope: Poly, x: Atom) -> list[Poly]:
     guesses: list[Poly | None] = [ZERO, ONE, constant(Fraction(1, 2)), -ONE]
     guesses += [alone(y) * sign for y in sorted(slope.variables - {x}) for sign in (1, -1)]
     if not any(atom.kind in ("log", "exp") for atom in numerator.atoms_with(x)) or len(numerator) <= 12:
-        guesses += [root(x, factor, context) for factor, _ in factors(numerator) if x in factor.variables]
+        for factor, _ in factors(numerator):
+            guesses += [root(x, factor, context), *quadratic_roots(x, factor, context)]
     for monomial in numerator.separate(atom for atom in numerator.atoms_with(x) if atom.kind == "exp"):
         guesses += [root(x, algebra.log(Poly({monomial: 1}), context), context)] if len(monomial) > 1 else []
     return [c for c in dict.fromkeys(guesses) if c is not None and _seems_zero(context, numerator, x, c)]

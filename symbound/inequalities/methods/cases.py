@@ -61,8 +61,8 @@ def _negative_base(goal: Goal, atom: Atom) -> Iterator[Step]:
 
 def contradictions(context: Context) -> Iterator[Goal]:
     """Goals each of which shows the context to be empty: that the other facts rule one of them out."""
-    for fact in reversed(context.facts):
-        yield Goal(context.replaced(other for other in context.facts if other != fact), *fact.negated())
+    for fact in reversed(context.constraints):
+        yield Goal(context.replaced(other for other in context.constraints if other != fact), *fact.negated())
 
 
 def vacuous(goal: Goal) -> Iterator[Step]:
@@ -73,7 +73,7 @@ def vacuous(goal: Goal) -> Iterator[Step]:
 
 def contrapose(goal: Goal) -> Iterator[Step]:
     """Suppose that the goal fails, and refute a condition that ties several variables together."""
-    for fact in goal.context.facts:
+    for fact in goal.context.constraints:
         if len(fact.poly.variables) > 1 and any(
             atom.args or p != 1 for m in fact.poly.terms for atom, p in m
         ):

@@ -8,6 +8,7 @@ from symbound.inequalities import algebra
 from symbound.inequalities.context import Context
 from symbound.inequalities.goals import Goal, Step
 from symbound.inequalities.linear import Fact
+from symbound.inequalities.screening import samples
 from symbound.inequalities.terms import ONE, ZERO, Atom, Poly, alone, ratio, term
 
 
@@ -37,11 +38,15 @@ def take_logs(goal: Goal) -> Iterator[Step]:
     for larger, smaller in _classes(f, steep, context):
         subgoals, inside = [], context
         if not context.shows(smaller, True):
-            subgoals.append(goal.instead(larger, Fact(-algebra.core(smaller, context))))
-            inside = inside.given(Fact(algebra.core(smaller, inside), True))
+            always = not context.shows(smaller) and all(
+                point.sign(smaller) in (1, None) for point in samples(context)
+            )
+            reverse = Fact(-algebra.core(smaller, context))
+            subgoals.append(Goal(context, smaller, True) if always else goal.instead(larger, reverse))
+            inside = inside.given(reverse.negated(), implied=always)
         if not inside.shows(larger, True):
             subgoals.append(Goal(inside, larger, True))
-            inside = inside.given(Fact(algebra.core(larger, inside), True))
+            inside = inside.given(Fact(algebra.core(larger, inside), True), implied=True)
         logs = algebra.log(larger, inside) - algebra.log(smaller, inside)
         yield Step("taking logarithms", (*subgoals, Goal(inside, logs, goal.strict)))
 
@@ -82,7 +87,13 @@ def square(goal: Goal) -> Iterator[Step]:
         for larger, smaller in _classes(f, radicals, context):
             given = () if context.shows(smaller) else (Fact(smaller),)
             squares = goal.instead(larger * larger - smaller * smaller, *given)
-            yield Step("squaring", (Goal(context, larger), squares))
+            if _radical_count(squares.core, radicals) < _radical_count(f, radicals):
+                yield Step("squaring", (Goal(context, larger), squares))
+
+
+def _radical_count(f: Poly, radicals: list[Atom]) -> int:
+    """How many different products of roots f holds."""
+    return len({tuple(atom for atom, power in m if power.denominator > 1) for m in f.separate(radicals)})
 
 
 def use_fact(goal: Goal) -> Iterator[Step]:

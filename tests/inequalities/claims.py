@@ -1,0 +1,7 @@
+from tests.conftest import cases
+
+BATCHES = ("inequalities", "inequalities_a", "inequalities_b")
+
+
+def every_claim():
+    return [row for batch in BATCHES for row in cases(batch)]
