@@ -155,7 +155,7 @@ class Unicode(Ascii):
             return "·"
         if first.isdigit() or re.search(r"[\^_*!]|[A-Za-z]{2}$", left.text) or last == first == "|":
             return "·"
-        if number or first in "√(" or (first in GREEK and last not in ")|"):
+        if number or first in "√(" or (first in GREEK and last not in ")|") or last in GREEK:
             return ""
         return " " if last in ")|" else "·"
 

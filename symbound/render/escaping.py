@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 import unicodedata
 
-_GREEK_NAMES = """alpha beta gamma delta varepsilon epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma
-tau upsilon varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega"""
+_GREEK_NAMES = """alpha beta gamma delta varepsilon epsilon zeta eta theta iota kappa lambda mu nu xi pi rho
+sigma tau upsilon varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega"""
 GREEK = dict(zip("αβγδεϵζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ", _GREEK_NAMES.split(), strict=True))
 
 _SIGN_NAMES = """le ge ne approx times cdot infty in notin subseteq subset cup cap to leftarrow Rightarrow
-Leftrightarrow forall exists pm surd Sigma Pi emptyset ell neg wedge vee sim equiv ll gg lceil rceil lfloor rfloor
-partial nabla bullet checkmark circledR div backslash sim phi vartheta varsigma"""
+Leftrightarrow forall exists pm surd Sigma Pi emptyset ell neg wedge vee sim equiv ll gg lceil rceil
+lfloor rfloor partial nabla bullet checkmark circledR div backslash sim phi vartheta varsigma"""
 _SIGNS = dict(zip("≤≥≠≈×·∞∈∉⊆⊂∪∩→←⇒⇔∀∃±√∑∏∅ℓ¬∧∨∼≡≪≫⌈⌉⌊⌋∂∇•✓®÷\\~ϕϑς", _SIGN_NAMES.split(), strict=True))
 _IN_MATH = (
     {character: f"\\{name}" for character, name in (GREEK | _SIGNS).items()}
@@ -21,7 +21,7 @@ _IN_MATH = (
     | dict.fromkeys("ℋ𝓗", r"\mathcal{H}")
     | dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΥΧο", "ABEZHIKMNOPTYXo", strict=True))
 )
-# The usual commands for $ and the like take their shapes from a font that many installations have only as bitmaps.
+# The usual commands for $ and the like draw on a font that many installations have only as bitmaps.
 _IN_TEXT = (
     {character: f"\\{character}" for character in "#%&_"}
     | {"$": r"{\upshape\char36}", "^": r"\^{}", '"': "''", "`": "{`}", "[": "{[}", "]": "{]}", "*": "{*}"}

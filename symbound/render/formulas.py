@@ -97,7 +97,9 @@ class Layout:
         if expr.is_Function:
             return self._function(expr, flat)
         if expr in _CONSTANTS:
-            return Piece(self.dialect.sign(_CONSTANTS[expr]))
+            return Piece(
+                self.naming.record(f"the constant {_CONSTANTS[expr]}", self.dialect.sign(_CONSTANTS[expr]))
+            )
         if shapes.is_negated(expr):
             return self._negated(self.piece(-expr, flat))
         if expr.is_Rational:
@@ -175,13 +177,15 @@ class Layout:
         if isinstance(expr, sp.exp):
             exponent = expr.args[0]
             if dialect.typographic and shapes.weight(exponent) <= _LIGHT and not exponent.atoms(sp.Function):
-                return self._raised(Piece("e"), self.piece(exponent, flat=True))
+                return self._raised(self.piece(sp.E), self.piece(exponent, flat=True))
             return dialect.function("exp", [self.piece(exponent, flat)])._replace(level=Level.FACTOR)
         if isinstance(expr, sp.log):
-            argument, *base = (self.piece(arg, flat=True) for arg in expr.args)
+            argument, *base = (self.piece(arg, flat or shapes.is_simple_quotient(arg)) for arg in expr.args)
             return dialect.logarithm(self.naming.logarithm(dialect), base[0] if base else None, argument)
         fenced = name in ("floor", "ceiling", "Abs", "LambertW")
-        arguments = [self.piece(arg, flat or not fenced) for arg in expr.args]
+        stacked = (fenced and not flat) or (name == "LambertW" and shapes.weight(expr) > 5)
+        inner = [shapes.distance(expr.args[0])] if name == "Abs" and dialect.typographic else expr.args
+        arguments = [self.piece(arg, not stacked) for arg in inner]
         if self.naming.renames(name):
             return self.naming.applied(expr, arguments, dialect)
         return dialect.function("Gamma" if name == "gamma" else name, arguments)

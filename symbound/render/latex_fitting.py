@@ -1,4 +1,4 @@
-"""Formulas, displays and tables in LaTeX, arranged so that none runs into the margin."""
+"""Words, formulas and displays in LaTeX, arranged so that none runs into the margin."""
 
 from __future__ import annotations
 
@@ -11,14 +11,13 @@ from symbound.render.escaping import escape_latex
 from symbound.render.formulas import Layout
 from symbound.render.notation import Naming
 from symbound.render.widths import break_lines, math_width, segments, widest_segment, words_width
-from symbound.statements.prose import Display, Math, Prose, Row, Table
+from symbound.statements.prose import Display, Math, Prose, Row
 
 # All lengths are in em.
 _GAP = 1.5
 _QUAD = 1.0
 _NARROWEST_REASON = 12.0
-_CELL_PADDING = 1.25
-_LINES_IN_A_TABLE = 30
+_LINES_KEPT_TOGETHER = 5
 _LONG_WORD = re.compile(r"(\S{24,})")
 
 
@@ -39,7 +38,7 @@ class Fitter:
     room: float
 
     def _formula(self, math: Math, room: float, display: bool = True) -> str:
-        """The usual form if its unbreakable stretches fit, else a form on one line, else that made smaller."""
+        """The usual form if it can break to fit, else one without stacked fractions, else that shrunk."""
         usual = Layout(LATEX, self.naming).write(math, flat=not display)
         if math_width(usual, display) <= room or widest_segment(usual, display) <= room:
             return usual
@@ -76,7 +75,10 @@ class Fitter:
                 return f"\\[\n  {first}{qed}\n\\]"
             lines = [_Line("", first), *(_Line("", _continued(line)) for line in rest)]
         written = [f"  {line.left} &{line.right}{' && ' * bool(line.reason)}{line.reason}" for line in lines]
-        return "\\begin{align*}\n" + " \\\\\n".join(written).replace("   &", "  &") + qed + "\n\\end{align*}"
+        body = " \\\\\n".join(written).replace("   &", "  &")
+        aligned = f"\\begin{{align*}}\n{body}{qed}\n\\end{{align*}}"
+        is_long = len(lines) > _LINES_KEPT_TOGETHER or len(body) > 200 * _LINES_KEPT_TOGETHER
+        return f"\\begingroup\\allowdisplaybreaks\n{aligned}\n\\endgroup" if is_long else aligned
 
     def _rows(self, rows: Sequence[Row], punctuation: str) -> list[_Line]:
         """The first arrangement that has room: at the signs or flush left, with reasons beside or below."""
@@ -117,81 +119,13 @@ class Fitter:
         for group, row in zip(groups, rows, strict=True):
             lines += group
             if row.reason:
-                lines.append(
-                    _Line("&& " * ("&&" in group[0].left), rf"\qquad {self._reason(row.reason, room)}")
-                )
+                lines.append(_Line("", rf"\qquad {self._reason(row.reason, room)}"))
         return lines
-
-    def table(self, table: Table) -> str:
-        """A ``tabular``, or several with the same columns when one might not fit on a page."""
-        rows = [row for row in (table.header, *table.rows) if row]
-        natural = [
-            max(words_width(self.prose(cell)) for cell in column) + 0.3 for column in zip(*rows, strict=True)
-        ]
-        widths = _column_widths(natural, table.align, self.room - _CELL_PADDING * len(natural))
-        too_narrow = any(width < min(full, 4.5) for width, full in zip(widths, natural, strict=True))
-        widths = [max(width, min(full, 4.5)) for width, full in zip(widths, natural, strict=True)]
-        wraps = [width < full for width, full in zip(widths, natural, strict=True)]
-        columns = "".join(
-            f"p{{{width:.1f}em}}" if wrap else kind.replace("p", "l")
-            for width, wrap, kind in zip(widths, wraps, table.align, strict=True)
-        )
-
-        def line(row: Sequence[Prose]) -> tuple[str, int]:
-            cells = [
-                replace(self, room=w + 2 * (not wrap)).prose(c)
-                for c, w, wrap in zip(row, widths, wraps, strict=True)
-            ]
-            height = max(
-                int(1.3 * words_width(cell) / width + 0.5) for cell, width in zip(cells, widths, strict=True)
-            )
-            ragged = {"r": r"\raggedleft\hspace{0pt}"}
-            starts = [
-                ragged.get(kind, r"\raggedright\hspace{0pt}") * wrap
-                for kind, wrap in zip(table.align, wraps, strict=True)
-            ]
-            end = r" \tabularnewline" if wraps[-1] else r" \\"
-            return "  " + " & ".join(map(str.__add__, starts, cells)) + end, max(1, height)
-
-        head = [line(table.header)[0], r"  \hline"] if table.header else []
-        parts: list[list[str]] = [[]]
-        used = 0
-        for text, height in map(line, table.rows):
-            if used and used + height > _LINES_IN_A_TABLE:
-                parts.append([])
-                used = 0
-            parts[-1].append(text)
-            used += height
-        return "\n".join(_tabular(columns, head + part, too_narrow) for part in parts)
-
-
-def _tabular(columns: str, lines: list[str], shrink: bool) -> str:
-    body = "\n".join([rf"\begin{{tabular}}{{{columns}}}", r"  \hline", *lines, r"  \hline", r"\end{tabular}"])
-    body = rf"\resizebox{{\linewidth}}{{!}}{{{body}}}" if shrink else body
-    return "\n".join([r"\begin{center}", r"\renewcommand{\arraystretch}{1.25}", body, r"\end{center}"])
-
-
-def _column_widths(natural: list[float], align: str, room: float) -> list[float]:
-    """Caps the columns of words if that is enough, and otherwise the widest of all."""
-    fixed = sum(width for width, kind in zip(natural, align, strict=True) if kind != "p")
-    words_only = fixed + 9 * align.count("p") <= room
-    flexible = [kind == "p" or not words_only for kind in align]
-    left, capped, cap = (
-        room - fixed * words_only,
-        sorted(w for w, f in zip(natural, flexible, strict=True) if f),
-        room,
-    )
-    for index, width in enumerate(capped):
-        cap = left / (len(capped) - index)
-        if width > cap:
-            break
-        left -= width
-    return [min(width, cap) if free else width for width, free in zip(natural, flexible, strict=True)]
 
 
 def _words(words: str) -> str:
     """Escaped words; one too long for a narrow column, such as a web address, may break."""
-    parts = _LONG_WORD.split(words)
+    parts = _LONG_WORD.split(re.sub(r'(?<![^\s(\[])"(?=\w)', "“", words))
     return "".join(
         r"\allowbreak{}".join(map(escape_latex, re.findall(r"(?:.[\u0300-\u036f]*){1,6}", part)))
         if index % 2
@@ -205,9 +139,8 @@ def _continued(line: str) -> str:
 
 
 def _at_signs(links: list[str], lefts: list[str], rights: list[str]) -> list[list[_Line]]:
-    linked = any(links)
     return [
-        [_Line(f"{link} && {left}".strip() if linked else left, right)]
+        [_Line(rf"{link}\quad {left}" if link else left, right)]
         for link, left, right in zip(links, lefts, rights, strict=True)
     ]
 
@@ -230,9 +163,7 @@ def _flush_left(links: list[str], lefts: list[str], rights: list[str], room: flo
 
 
 def _left_width(groups: list[list[_Line]]) -> float:
-    lefts = [line.left.rpartition("&&") for group in groups for line in group]
-    link_column = max(math_width(link) + _GAP * bool(separator) for link, separator, _ in lefts)
-    return link_column + max(math_width(left) for *_, left in lefts)
+    return max(math_width(line.left) for group in groups for line in group)
 
 
 def _total_width(groups: list[list[_Line]]) -> float:

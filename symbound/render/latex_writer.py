@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from symbound.render.latex_fitting import Fitter
+from symbound.render.latex_tables import latex_table
 from symbound.render.notation import Naming
 from symbound.statements.prose import (
     Block,
-    Display,
     Environment,
     Figure,
     Items,
@@ -21,6 +21,8 @@ from symbound.statements.prose import (
 
 # Line widths in em, less a margin for error: our own page, and the narrowest usual host, a beamer frame.
 _PAGE, _SLIDE = 41.5, 27.0
+# About five pages, in characters of LaTeX; shorter notes need no table of contents.
+_SHORT_NOTES = 15_000
 _HEADINGS = ("section", "subsection", "subsubsection", "paragraph")
 _STYLES = {
     "theorem": "plain",
@@ -33,8 +35,7 @@ _PREAMBLE = r"""\documentclass[11pt]{article}
 \usepackage[margin=1in]{geometry}
 \usepackage{PACKAGES}
 \usepackage{parskip}
-\allowdisplaybreaks
-\setlength{\emergencystretch}{\linewidth}
+\setlength{\emergencystretch}{\linewidth}\setlength{\jot}{6pt}
 \renewcommand{\labelitemi}{$\bullet$}"""
 
 
@@ -42,24 +43,21 @@ class LatexWriter:
     def __init__(self, naming: Naming) -> None:
         self._naming = naming
         self._fit = Fitter(naming, _PAGE)
-        self._has_contents = False
+        self._numbered = False
 
     def document(self, whole: Section) -> str:
-        self._has_contents = sum(isinstance(block, Section) for block in whole.blocks) > 2
+        self._numbered = sum(isinstance(block, Section) for block in whole.blocks) > 2
         title = replace(self._fit, room=_PAGE / 2).prose(whole.title)
         body = self._blocks(whole.blocks, depth=0) or r"\mbox{}"
+        if self._numbered and len(body) > _SHORT_NOTES:
+            body = f"\\tableofcontents\n\\bigskip\n\n{body}"
         lines = [_PREAMBLE.replace("PACKAGES", _packages(title + body))]
         for index, kind in enumerate(kinds := _kinds(body)):
             counter = f"[{kinds[0]}]" if index else ""
             lines.append(rf"\theoremstyle{{{_STYLES[kind]}}}\newtheorem{{{kind}}}{counter}{{{kind.title()}}}")
         if title:
             lines += [rf"\title{{\vspace{{-2em}}{title}}}", r"\author{}", r"\date{\vspace{-4em}}"]
-        lines += [
-            "",
-            r"\begin{document}",
-            *[r"\maketitle"] * bool(title),
-            *[r"\tableofcontents"] * self._has_contents,
-        ]
+        lines += ["", r"\begin{document}", *[r"\maketitle"] * bool(title)]
         return "\n".join([*lines, "", body, "", r"\end{document}", ""])
 
     def fragment(self, whole: Section) -> str:
@@ -71,8 +69,8 @@ class LatexWriter:
             rf"\ifdefined\{kind}\else\theoremstyle{{{_STYLES[kind]}}}\newtheorem{{{kind}}}{{{kind.title()}}}\fi"
             for kind in _kinds(body)
         ]
-        lines += [r"\allowdisplaybreaks", r"\setlength{\emergencystretch}{\linewidth}"]
-        lines += [rf"\section*{{{title}}}"] * bool(title)
+        lines += [r"\setlength{\emergencystretch}{\linewidth}\setlength{\jot}{6pt}"]
+        lines += [self._heading("section", title)] * bool(title)
         return "\n".join([*lines, "", body, "", r"\endgroup", ""])
 
     def _blocks(self, blocks: Sequence[Block], depth: int, ends_proof: bool = False) -> str:
@@ -84,17 +82,23 @@ class LatexWriter:
             case Paragraph():
                 return self._paragraph(block, ends_proof)
             case Section():
-                command = _HEADINGS[min(depth, len(_HEADINGS) - 1)] + "*" * (not self._has_contents)
+                command = _HEADINGS[min(depth, len(_HEADINGS) - 1)]
                 title = replace(self._fit, room=self._fit.room / 2).prose(block.title)
-                return f"\\{command}{{{title}}}\n\n{self._blocks(block.blocks, depth + 1)}"
+                return f"{self._heading(command, title)}\n\n{self._blocks(block.blocks, depth + 1)}"
             case Environment():
                 return self._environment(block, depth)
             case Items():
                 return self._items(block, ends_proof)
             case Table():
-                return self._fit.table(block) if block.align and (block.header or block.rows) else ""
+                return latex_table(block, self._fit) if block.align and (block.header or block.rows) else ""
             case Figure():
                 return self._figure(block)
+
+    def _heading(self, command: str, title: str) -> str:
+        heading = f"\\{command}{'*' * (not self._numbered)}{{{title}}}"
+        # Inside a beamer frame, a sectioning command prints nothing.
+        in_either_host = rf"\ifdefined\frametitle\textbf{{{title}}}\else{heading}\fi"
+        return in_either_host if self._fit.room == _SLIDE else heading
 
     def _paragraph(self, paragraph: Paragraph, ends_proof: bool) -> str:
         lines = [rf"\noindent\textbf{{{self._fit.prose(Prose((paragraph.lead,)))}}}"] * bool(paragraph.lead)
@@ -131,7 +135,7 @@ class LatexWriter:
                 r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{\begin{tikzpicture}",
                 figure.tikz.strip("\n"),
                 r"\end{tikzpicture}}\par\nopagebreak\smallskip",
-                rf"\parbox{{0.85\linewidth}}{{\centering\small {caption}}}",
+                rf"\parbox{{0.85\linewidth}}{{\centering\small {caption}}}\par\medskip",
                 r"\end{center}",
             ]
         )

@@ -133,19 +133,16 @@ class MarkdownWriter:
         if not isinstance(rows, tuple):
             body = self._layout.write(rows) + display.punctuation
         else:
-            linked = any(row.link for row in rows)
-            lines = [
-                self._row(row, linked, display.punctuation * (n == len(rows)))
-                for n, row in enumerate(rows, 1)
-            ]
+            lines = [self._row(row, display.punctuation * (n == len(rows))) for n, row in enumerate(rows, 1)]
             body = "\\begin{aligned}\n" + " \\\\\n".join(lines) + "\n\\end{aligned}"
         return f"$$\n{_portable(body)}\n$$"
 
-    def _row(self, row: Row, linked: bool, punctuation: str) -> str:
-        link = f"{self._dialect.sign(row.link or '')} && " if linked else ""
+    def _row(self, row: Row, punctuation: str) -> str:
+        link = rf"{self._dialect.sign(row.link)}\quad " if row.link else ""
         left = "" if row.lhs is None else self._layout.write(row.lhs)
         reason = f" && {self._layout.write(Prose(('(', *row.reason.parts, ')')))}" if row.reason else ""
-        return f"{link}{left} &{self._dialect.sign(row.op)} {self._layout.write(row.rhs)}{punctuation}{reason}".strip()
+        right = f"{self._dialect.sign(row.op)} {self._layout.write(row.rhs)}"
+        return f"{link}{left} &{right}{punctuation}{reason}".strip()
 
     def _table(self, table: Table) -> str:
         header = table.header or (Prose(),) * len(table.align)

@@ -6,12 +6,15 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 import sympy as sp
 
 from symbound.errors import InputError, unknown_name
+from symbound.functions import SPECIAL_FUNCTIONS
 from symbound.render.dialects import Ascii, Piece, fill
-from symbound.render.names import Spelling, read_spelling, spell
+from symbound.render.names import Spelling, spell
+from symbound.render.typed_names import read_spelling
 
 PRESETS: Mapping[str, Mapping[str, str]] = {
     "shalev-shwartz": {
@@ -79,7 +82,7 @@ class Notation:
     names: tuple[tuple[str, Spelling], ...]
     forms: tuple[_Form, ...]
 
-    def __init__(self, *sources: Notation | str | Mapping[object, object], **renamed: object) -> None:
+    def __init__(self, *sources: Notation | str | Mapping[Any, object], **renamed: object) -> None:
         names: dict[str, Spelling] = {}
         forms: list[_Form] = []
         for source in (*sources, renamed):
@@ -109,16 +112,14 @@ def _add_entry(old: str, new: str, names: dict[str, Spelling], forms: list[_Form
             raise InputError(f"the natural logarithm is written 'ln' or 'log', not {new!r}")
         names["ln"] = Spelling("\\" + new.lstrip("\\"), new.lstrip("\\"))
     else:
-        names[old if re.fullmatch("[A-Za-z]+", old) and old != "epsilon" else as_symbol(old).name] = (
-            read_spelling(new)
-        )
+        names[old if old in SPECIAL_FUNCTIONS else as_symbol(old).name] = read_spelling(new)
 
 
 @cache
 def _preset(name: str) -> Notation:
     if name not in PRESETS:
         raise unknown_name("notation", name, PRESETS)
-    return Notation({**PRESETS[name]})
+    return Notation(PRESETS[name])
 
 
 def as_notation(notation: object) -> Notation:

@@ -11,6 +11,7 @@ from sympy.core.function import AppliedUndef
 
 from symbound.exact import Huge
 from symbound.render.names import spell
+from symbound.symbols import eps, m
 
 # People write n + 1 for a count, but 1 + x for a real.
 _COUNTS = frozenset("dijkmnHKMNT")
@@ -44,6 +45,14 @@ def is_reciprocal(expr: sp.Expr) -> bool:
     return isinstance(expr, sp.exp) and expr.exp is sp.S.NegativeOne
 
 
+def is_simple_quotient(expr: sp.Expr) -> bool:
+    """Whether a slash needs no brackets: 2|H|/δ, but not δ/(2|H|) or (1 - q)/(1 - p)."""
+    if not expr.is_Mul:
+        return True
+    parts = product(expr)
+    return len(parts.below) <= 1 and not any(part.is_Add for part in (*parts.above, *parts.below))
+
+
 def _as_typed(expr: sp.Expr) -> bool:
     """Whether a sum or product was built unevaluated, so that its order is the author's."""
     rest = expr.args[1:] if expr.args[0].is_Number else expr.args
@@ -68,7 +77,7 @@ def _is_root(expr: sp.Expr) -> bool:
 def _factor_key(factor: sp.Expr) -> tuple[object, ...]:
     base, exponent = factor.args if factor.is_Pow else (factor, sp.S.One)
     if base.is_Number or isinstance(base, Huge):
-        place = 0 if exponent.is_Number else 2.5
+        place = 0 if exponent.is_Number else 8 if is_negated(exponent) else 3
     elif _is_root(factor):
         place = 5
     elif base.is_Atom:
@@ -106,16 +115,32 @@ def _term_key(term: sp.Expr, rising: bool) -> tuple[object, ...]:
     else:
         place = 5 if any(is_reciprocal(factor) and factor.free_symbols for factor in factors) else 2
     order = (degree or 0) * (1 if rising else -1)
-    return place, order, is_negated(term), term.is_Mul and place == 0, _alphabetical(term), weight(term)
+    is_error = type(factors[-1]).__name__ == "err"
+    return place, order, not is_error, is_negated(term), _alphabetical(term), weight(term)
 
 
 def terms(expr: sp.Add) -> list[sp.Expr]:
     if _as_typed(expr):
         return list(expr.args)
-    rising = expr.args[0] is sp.S.One and _COUNTS.isdisjoint(symbol.name for symbol in expr.free_symbols)
+    constant = expr.args[0] if expr.args[0].is_Number else 0
+    wholes = [term for term in expr.args if not any(map(is_reciprocal, sp.Mul.make_args(term)))]
+    rising = constant in (0, 1, 2) and _COUNTS.isdisjoint(
+        s.name for term in wholes for s in term.free_symbols
+    )
     ordered = sorted(expr.args, key=lambda term: _term_key(term, rising))
     first = next((index for index, term in enumerate(ordered) if not is_negated(term)), 0)
     return [ordered.pop(first), *ordered]
+
+
+def distance(expr: sp.Expr) -> sp.Expr:
+    """What to write between bars, where the sign is free: an estimate first, and then its target."""
+    if not expr.is_Add or len(expr.args) != 2 or _as_typed(expr):
+        return expr
+    first, second = terms(expr)
+    own = {symbol.name for symbol in first.free_symbols - second.free_symbols}
+    is_target = any(name == "D" or name.endswith(("_star", "_prime")) for name in own)
+    is_bare = first.is_Symbol or isinstance(first, AppliedUndef)
+    return sp.Add(-second, -first, evaluate=False) if is_target and is_bare and is_negated(second) else expr
 
 
 def _flattened(expr: sp.Expr) -> list[sp.Expr]:
@@ -143,6 +168,8 @@ def product(expr: sp.Expr) -> Product:
         size = _join_roots(size, above, below) if size.is_Rational else size
         above.sort(key=_factor_key)
         below.sort(key=_factor_key)
+        if above == [m, eps]:
+            above.reverse()
     _join_logarithms(above, below)
     # 0.37x reads better than 37x/100, and m/50 than 0.02m.
     stays_whole = not size.is_Rational or (size.q % 5 == 0 and size.p > 9 and 10**6 % size.q == 0)

@@ -10,15 +10,9 @@ from itertools import takewhile
 _TOKEN = re.compile(
     r"\\(?:left|right|[bB]igg?[lr]?)(?![A-Za-z])(?:\\[A-Za-z]+|\\?.)|\\[A-Za-z]+|\\.|.", re.DOTALL
 )
-_RELATIONS = {
-    "=",
-    "<",
-    ">",
-    ":",
-    *(rf"\{name}" for name in "le ge leq geq ne in notin approx subseteq to".split()),
-}
+_RELATIONS = frozenset(re.split(" ", r"= < > : \le \ge \leq \geq \ne \in \notin \approx \subseteq \to"))
 _OPERATIONS = {"+", "-", r"\cdot", r"\times", r"\cup", r"\cap", r"\pm"}
-_OPERATORS = {rf"\{name}" for name in "ln log exp min max sup inf sinh cosh tanh sin cos Pr arg lim".split()}
+_OPERATORS = frozenset(re.split(" ", r"\ln \log \exp \min \max \sup \inf \sinh \cosh \tanh \Pr \arg \lim"))
 _UPRIGHT = {r"\text", r"\mathrm", r"\operatorname", r"\mathit", r"\textbf", r"\emph"}
 _INVISIBLE = (
     r"\math",
@@ -82,6 +76,8 @@ def _width(tokens: Iterator[str], words: bool, script: bool, display: bool, sing
     for token in tokens:
         if token == "}":
             break
+        if token == " " and single:
+            continue
         if token == "{":
             total += _width(tokens, words, script, display)
         elif token in "^_":

@@ -1,0 +1,99 @@
+import re
+
+import pytest
+from markdown_it import MarkdownIt
+
+from symbound.errors import InputError, OutputError
+from symbound.render import Notes
+from symbound.render.text_writer import WIDTH
+from symbound.statements.prose import Figure, prose
+from tests.latex import compile_latex
+from tests.render.samples import AWKWARD, comparison, course, erm, extremes
+
+
+@pytest.mark.parametrize("host", [None, "article", "beamer"])
+@pytest.mark.parametrize("notes", [course, extremes])
+def test_documents_and_fragments_compile_within_the_margins(notes, host, tex, tmp_path):
+    assert compile_latex(notes().latex(fragment=bool(host), title=AWKWARD), tmp_path, host).exists()
+
+
+def test_a_fragment_can_be_included_twice(tex, tmp_path):
+    assert compile_latex(erm().latex(fragment=True) * 2, tmp_path, "article").exists()
+
+
+def test_nested_notes_become_sections_with_contents():
+    source = course().latex()
+    assert re.findall(r"\\section\{(.*)\}", source) == [
+        "Empirical risk minimisation",
+        "Solving",
+        "Comparison",
+    ]
+    assert r"\tableofcontents" not in source
+    assert r"\tableofcontents" in Notes("Term", *[course()] * 8).latex()
+
+
+def test_a_proof_that_ends_in_a_display_puts_its_mark_there():
+    assert "\\qedhere\n\\end{align*}\n\\end{proof}" in erm().latex()
+
+
+def test_text_wraps_and_aligns():
+    lines = course().text().splitlines()
+    assert max(map(len, lines)) <= WIDTH + 2
+    start = next(number for number, line in enumerate(lines) if "err(ĥ, S) + μ" in line)
+    assert len({line.index("≤") for line in lines[start : start + 3]}) == 1
+
+
+def test_words_stay_words_in_markdown():
+    parser = MarkdownIt("commonmark").enable("table")
+    for words in (AWKWARD.replace("$", ""), "1. first", "- dash", "# hash", "<b>x</b>"):
+        (inline,) = (token for token in parser.parse(Notes("", words).markdown()) if token.children)
+        assert [(child.type, child.content) for child in inline.children] == [("text", words)]
+
+
+def test_bars_in_formulas_do_not_split_markdown_cells():
+    rows = [line for line in comparison().markdown().splitlines() if line.startswith("|")]
+    assert {row.count("|") for row in rows} == {6}
+
+
+def test_notebooks_get_markdown():
+    assert "$$\n\\begin{aligned}" in erm()._repr_markdown_()
+
+
+def test_the_suffix_chooses_the_format(tmp_path):
+    for suffix, written in (
+        (".tex", erm().latex()),
+        (".MD", erm().markdown()),
+        (".txt", erm().text() + "\n"),
+    ):
+        assert erm().save(tmp_path / f"a{suffix}").read_text(encoding="utf-8") == written
+
+
+def test_a_pdf_is_the_same_on_every_run(tex, tmp_path):
+    first, second = (erm().save(tmp_path / name).read_bytes() for name in ("a.pdf", "b c.pdf"))
+    assert first.startswith(b"%PDF")
+    assert first == second
+
+
+@pytest.mark.parametrize(("name", "advice"), [("a.doc", ".pdf"), ("no/a.tex", "no folder"), ("", "a folder")])
+def test_bad_paths_are_named(name, advice, tmp_path):
+    with pytest.raises(OutputError, match=advice):
+        erm().save(tmp_path / name)
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_failed_save_overwrites_nothing(tex, tmp_path, monkeypatch):
+    target = tmp_path / "a.pdf"
+    target.write_text("old")
+    with pytest.raises(OutputError, match="Undefined control sequence"):
+        Notes("", Figure(r"\nonsense", "", prose(""))).save(target)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with pytest.raises(OutputError, match="install TeX Live"):
+        erm().save(target)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_bad_arguments_are_refused():
+    with pytest.raises(InputError, match="brief"):
+        erm().latex(detail="breif")
+    with pytest.raises(InputError, match="not a list"):
+        Notes("Title", ["words"])
