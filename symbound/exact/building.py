@@ -62,16 +62,16 @@ def _power(base: sp.Expr, exponent: sp.Expr) -> sp.Expr:
             others = [factor for factor in base.args if not _is_rational_or_root(factor)]
             rest = sp.Mul(sp.sign(base.as_coeff_Mul()[0]), *others)
             return rebuild(sp.Mul, [power(factor, exponent) for factor in (*scales, rest)])
-    return sp.Pow(base if exponent.is_Integer else _without_inner_powers(base), exponent)
+    return sp.Pow(base if exponent.is_Integer else _without_inner_powers(base, exponent), exponent)
 
 
-def _without_inner_powers(base: sp.Expr) -> sp.Expr:
-    """To raise a power to a power, SymPy multiplies out the powers inside it."""
+def _without_inner_powers(base: sp.Expr, exponent: sp.Expr) -> sp.Expr:
+    """To raise a power to a power, or anything to 1/(a + b), SymPy multiplies out the powers inside."""
+    expanded = [factor.base for factor in sp.Mul.make_args(base) if factor.is_Pow]
     masks = {
         inner: sp.Pow(inner.base, masked(inner.exp))
-        for factor in sp.Mul.make_args(base)
-        if factor.is_Pow
-        for inner in factor.base.atoms(sp.Pow)
+        for part in ([base] if exponent.has(sp.Add) else expanded)
+        for inner in part.atoms(sp.Pow)
         if inner.exp.is_Integer and abs(inner.exp.p) > _LARGEST_INNER_POWER
     }
     return substitute(base, masks)

@@ -59,6 +59,8 @@ def test_a_huge_number_keeps_its_formula(text, func, args):
         "log(tanh(y^(1+1e-30)))",
         "2^cosh(x^999 - 1)",
         "x^binomial(1e30, 1/3)",
+        "((1 - x)^(10^6) + 1)^(1/(m + 1))",
+        "log(x^999)^(1/(pi + 2))",
         "2^floor(ceil(exp(1e6)))",
         "cosh(0.999^log(9^300, 1+1e-30))",
     ],
