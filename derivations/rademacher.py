@@ -7,7 +7,7 @@ complexity = sb.classes.thresholds().on(range(points)).rademacher()
 
 notes = sb.Notes(
     "Rademacher complexity",
-    "Rademacher complexity measures how well a class can fit random signs. With labels +1 and -1 it is 0 for"
+    "Rademacher complexity measures how well a class can fit random signs. With labels ±1 it is 0 for"
     " a single hypothesis and 1 on a shattered sample.",
     sb.theorem("rademacher"),
     "The expected complexity depends on the unknown distribution, but the sample's own is close to it.",

@@ -5,7 +5,7 @@ from sympy import symbols
 import symbound as sb
 from symbound import D, H, S, classes, delta, err, m, mu
 
-t, t_star = symbols("t t_star")
+t, N = symbols("t N")
 h_hat, h_star = sb.erm_output(H), sb.best_in(H)
 haussler = sb.theorem("haussler").solve(m)
 
@@ -80,9 +80,10 @@ notes = sb.Notes(
         "Miscounted classes",
         f"EnjoySport has {classes.enjoysport().size} hypotheses. The usual {classes.conjunctions(6).size}"
         " treats every attribute as Boolean and leaves out the empty concept.",
-        "The count 8N(N - 1) covers only depth-2 trees that use two variables, and only from N = 2. It is too"
-        " small for all depth-2 trees.",
-        refuted(classes.depth_two_trees("N").size <= 8 * symbols("N") * (symbols("N") - 1), "N >= 2", "N"),
+        sb.prose(
+            "The count {} covers only the depth-2 trees that use two of {} variables.", 8 * N * (N - 1), N
+        ),
+        refuted(classes.depth_two_trees(N).size <= 8 * N * (N - 1), N >= 2, N),
     ),
     sb.Notes(
         "The whole confidence for every class",

@@ -7,13 +7,16 @@ square = [(0, 0), (0, 1), (1, 0), (1, 1)]
 
 notes = sb.Notes(
     "VC theory",
-    "A class shatters a set of points if it gives them every possible labelling. Its VC dimension is the size"
-    " of the largest set that it shatters.",
-    classes.intervals(),
-    classes.halfspaces("n"),
-    "Half-planes shatter three corners of a square, but not all four.",
-    classes.halfspaces(2).shatters(square),
-    sb.theorem("vc-log"),
+    sb.Notes(
+        "Shattering",
+        "A class shatters a set of points if it gives them every possible labelling. Its VC dimension is the"
+        " size of the largest set that it shatters.",
+        classes.intervals(),
+        classes.halfspaces("n"),
+        "Half-planes shatter three corners of a square, but not all four.",
+        classes.halfspaces(2).shatters(square),
+        sb.theorem("vc-log"),
+    ),
     sb.Notes("Counting labellings", sb.theorem("sauer"), sb.theorem("sauer-exp")),
     sb.Notes(
         "Consistent learners",

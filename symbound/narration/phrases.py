@@ -142,9 +142,12 @@ def _displayed(relation: Relation) -> Display:
     return Display((_row(relation),))
 
 
+def at_least(chance: sp.Expr) -> Math:
+    return Template("1 - (#1)", "1 - (#1)", (chance,)) if chance.is_Add else 1 - chance
+
+
 def with_probability(chance: sp.Expr) -> Prose:
-    at_least = Template("1 - (#1)", "1 - (#1)", (chance,)) if chance.is_Add else 1 - chance
-    return prose("with probability at least {},", at_least)
+    return prose("with probability at least {},", at_least(chance))
 
 
 def claim(statement: Statement) -> Prose:

@@ -10,6 +10,7 @@ import sympy as sp
 from symbound.narration.glossary import Glossary, sentences
 from symbound.narration.phrases import (
     asserted,
+    at_least,
     event_math,
     event_words,
     is_long,
@@ -22,12 +23,12 @@ from symbound.render import Detail, region_prose
 from symbound.statements.events import Event, Quantified
 from symbound.statements.prose import Display, Math, Paragraph, Prose, Row, Template, listed, prose
 from symbound.statements.setting import class_name
-from symbound.statements.steps import Link, Statement
+from symbound.statements.steps import Link, Statement, Step
 
 Content = list[Prose | Display]
 
 # A step by one of these rules continues the paragraph of its premise, if nothing else uses that premise.
-_CONTINUING = ("relax", "complement", "title")
+_CONTINUING = ("relax", "subs", "complement", "title")
 _MOST_TERMS_SHOWN = 4
 
 
@@ -74,18 +75,18 @@ class Narrator:
 
     def _run(self, run: list[Statement]) -> Content:
         content: Content = []
-        steps = [s for s in run if s.step.rule != "title" or (s is run[0] and s is not self.root)] or run
+        steps = _worth_telling(run)
         for statement, following in zip(steps, [*steps[1:], None], strict=True):
-            content.append(self._preamble(statement))
-            rule = statement.step.rule
+            rule, last = statement.step.rule, _last_display(content)
+            continues_display = rule == "relax" and last is not None
+            content.insert(0 if continues_display else len(content), self._preamble(statement))
             if self._is_quoted(statement):
                 content += self._stated(prose("By an earlier theorem ({}),", statement.title.name), statement)
-            elif rule == "relax" and isinstance(last := _last_display(content), Display):
-                content[content.index(last)] = replace(
-                    last, rows=(*last.rows, *self._rows(statement.step.links))
-                )
+            elif last is not None and continues_display:
+                rows = (*last.rows, *self._rows(statement.step.links))
+                content[content.index(last)] = replace(last, rows=rows)
             elif rule in ("conclude", "subs") and following and following.step.rule == "complement":
-                content.append(self._before_complement(statement))
+                content.append(self._before_complement(statement, following.chance))
             else:
                 content += getattr(self, f"_{rule.replace(' ', '_')}")(statement)
             if self.detail == "full" and not self._is_quoted(statement):
@@ -96,9 +97,7 @@ class Narrator:
         """What the step supposes beyond the theorem's own suppositions, and any name that it brings in."""
         new = tuple(c for c in statement.region.conditions if c not in self.supposed.conditions)
         whole = statement.region.integers - self.supposed.integers
-        # A substitution or a case split ends what was supposed for the time being.
-        ended = statement.step.rule in ("subs", "cases")
-        self.supposed = (self.root.region if ended else self.supposed) & statement.region
+        self.supposed = _still_supposed(self.supposed, statement.step) & self.root.region & statement.region
         terms = [statement.chance, *(link.rhs for link in statement.step.links)]
         return sentences(
             [
@@ -166,7 +165,7 @@ class Narrator:
             and statement.event == self.root.event
             and statement.chance == self.root.chance
         ):
-            return [words, prose("The claim then follows from {}.", citation.name)]
+            return [words, prose("The rest is {}, which we cite rather than prove.", citation.name)]
         opening = prose("By {},", citation.name) if citation else prose("So")
         return [
             words,
@@ -182,8 +181,9 @@ class Narrator:
         return [self._words(statement), *self._stated(opening, statement)]
 
     def _definition(self, statement: Statement) -> Content:
-        opening = "By definition" if statement.kind == "fact" else "Trivially"
-        return self._stated(prose(opening), statement, statement.step.words)
+        if statement.kind == "fact":
+            return self._stated(prose("By definition,"), statement)
+        return self._stated(prose("Since {},", statement.step.words), statement)
 
     def _assume(self, statement: Statement) -> Content:
         why = prose(" ({})", statement.step.words) if statement.step.words.parts else Prose()
@@ -211,9 +211,8 @@ class Narrator:
     def _union(self, statement: Statement) -> Content:
         parts = statement.step.premises
         if statement.kind == "guarantee":
-            return self._stated(
-                prose("By the union bound, {} hold together: that is,", self._steps(parts)), statement
-            )
+            words = "By the union bound, {} hold together with probability at least {}."
+            return [prose(words, self._steps(parts), at_least(statement.chance))]
         terms: list[Math] = [
             self._chance(part.event)
             for part in (parts if len(parts) <= _MOST_TERMS_SHOWN else (parts[0], parts[-1]))
@@ -295,14 +294,18 @@ class Narrator:
             prose("{} in place of {}", new, old) if old in new.free_symbols else Relation(old, "==", new)
             for old, new in statement.step.subject.items()
         ]
-        return prose("Put {} in {}", listed(list(values)), self._reference(statement.step.premises[0]))
+        (premise,) = statement.step.premises
+        same_paragraph = self.numbers.get(premise) == self.numbers[statement]
+        return prose("Put {}", listed(values)) + (
+            Prose() if same_paragraph else prose(" in {}", self._reference(premise))
+        )
 
     def _subs(self, statement: Statement) -> Content:
         return [prose("{}.", self._setting_values(statement)), *self._stated(prose("Then"), statement)]
 
-    def _before_complement(self, statement: Statement) -> Prose:
+    def _before_complement(self, statement: Statement, chance: sp.Expr) -> Prose:
         if statement.step.rule == "subs":
-            return prose("{}, which makes the bound {}.", self._setting_values(statement), statement.chance)
+            return prose("{}, which makes the bound at most {}.", self._setting_values(statement), chance)
         good, fact = statement.step.premises
         return prose("{} holds whenever the event of {} does.", self._reference(fact), self._reference(good))
 
@@ -332,6 +335,27 @@ class Narrator:
             self._reference(good),
         )
         return self._stated(opening, statement)
+
+
+def _still_supposed(region: Region, step: Step) -> Region:
+    """A substitution ends what was supposed of its symbols, and a case split ends its case."""
+    if step.rule == "subs":
+        kept = (c for c in region.conditions if not c.free_symbols & step.subject.keys())
+        return Region(tuple(kept), region.integers - step.subject.keys())
+    return Region(
+        tuple(c for c in region.conditions if c != step.subject or step.rule != "cases"), region.integers
+    )
+
+
+def _worth_telling(run: list[Statement]) -> list[Statement]:
+    """Leaves out titles, and the algebra that shows a chosen radius to give the bound it was chosen for."""
+    steps = [run[0], *(statement for statement in run[1:] if statement.step.rule != "title")]
+    rules = ["", *(statement.step.rule for statement in steps), ""]
+    return [
+        statement
+        for index, statement in enumerate(steps)
+        if rules[index : index + 3] != ["subs", "relax", "complement"] or not statement.chance.is_Symbol
+    ]
 
 
 def _last_display(content: Content) -> Display | None:

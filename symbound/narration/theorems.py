@@ -15,6 +15,7 @@ from symbound.narration.proofs import Narrator
 from symbound.render import Detail, region_prose
 from symbound.statements import events
 from symbound.statements.prose import Block, Display, Environment, Prose, Row, listed, paragraph, prose
+from symbound.statements.setting import Setting, class_name, supposing
 from symbound.statements.steps import Statement
 from symbound.statements.variables import Hypothesis
 
@@ -27,11 +28,24 @@ def _glossary(statement: Statement, notation: set[object]) -> Glossary:
     )
 
 
+def _bare_classes(statement: Statement) -> Setting:
+    """Introduces each class that the statement ranges over but supposes nothing of."""
+    introduced, setting = {clause.subject for clause in statement.setting.clauses}, Setting()
+    for part in events.subevents(statement.event):
+        if (
+            isinstance(part, events.Quantified)
+            and part.domain.kind == "class"
+            and part.domain not in introduced
+        ):
+            setting &= supposing("class", "Let {} be any class of hypotheses.", class_name(part.domain))
+    return setting
+
+
 def _theorem(statement: Statement, glossary: Glossary) -> Environment:
     title, region = statement.title, statement.region
     opening = sentences(
         [
-            glossary.suppositions(statement.setting),
+            glossary.suppositions(statement.setting & _bare_classes(statement)),
             glossary.introductions(statement.event, [statement.chance], fixed=True),
             prose("Suppose that {}.", region_prose(region)) if region.free_symbols else Prose(),
         ]
@@ -65,14 +79,16 @@ def _assumptions(statement: Statement) -> tuple[Block, ...]:
     )
 
 
-def _sources(statement: Statement) -> tuple[Block, ...]:
-    cited = listed([f"{c.name} ({c.source})" if c.source else c.name for c in statement.cited])
+def _sources(statement: Statement, shown: set[object]) -> tuple[Block, ...]:
+    """A cited result is given its source the first time that a document cites it."""
+    cited = [c.name if c in shown or not c.source else f"{c.name} ({c.source})" for c in statement.cited]
+    shown.update(statement.cited)
     source = statement.title.source if statement.title else ""
     words = [
         prose("{}.", source) if source else Prose(),
-        prose("Cited without proof: {}.", cited) if statement.cited else Prose(),
+        prose("Cited without proof: {}.", listed(cited)) if cited else Prose(),
     ]
-    return (paragraph(sentences(words), lead="Sources."),) if source or statement.cited else ()
+    return (paragraph(sentences(words), lead="Sources."),) if source or cited else ()
 
 
 def theorem_alone(statement: Statement) -> tuple[Block, ...]:
@@ -87,4 +103,4 @@ def theorem_and_proof(statement: Statement, detail: Detail, shown: set[object]) 
     theorem = _theorem(statement, glossary)
     proof = Narrator(statement, detail, glossary, shown).paragraphs()
     shown.add(statement)
-    return theorem, *_assumptions(statement), Environment("proof", proof), *_sources(statement)
+    return theorem, *_assumptions(statement), Environment("proof", proof), *_sources(statement, shown)

@@ -2,7 +2,7 @@
 
 from symbound.statements.steps import Citation
 
-_MRT = "Mohri, Rostamizadeh and Talwalkar, Foundations of Machine Learning, 2018"
+_MRT = "Mohri, Rostamizadeh and Talwalkar, 2018"
 _BEHW = "Blumer, Ehrenfeucht, Haussler and Warmuth, 1989"
 
 UNION = Citation("the union bound")

@@ -259,7 +259,7 @@ def impossible(event: object, where: object = ()) -> Bound:
     event, region, setting = _without_premise(event, stated(where))
     _require_impossible(event, region, setting)
     return derive(
-        Bound, event, sp.S.Zero, Step("definition", words=prose("it cannot happen")), region, setting
+        Bound, event, sp.S.Zero, Step("definition", words=prose("the event cannot happen")), region, setting
     )
 
 
@@ -267,7 +267,7 @@ def trivial(event: object, where: object = ()) -> Bound:
     """P(event) <= 1."""
     event, region, setting = _without_premise(event, stated(where))
     return derive(
-        Bound, event, sp.S.One, Step("definition", words=prose("it is a probability")), region, setting
+        Bound, event, sp.S.One, Step("definition", words=prose("no probability exceeds 1")), region, setting
     )
 
 

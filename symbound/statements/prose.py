@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
@@ -45,7 +46,7 @@ def prose(pattern: str, *args: str | Math | Prose) -> Prose:
     return Prose(tuple(part for part in parts if not (isinstance(part, str) and not part)))
 
 
-def listed(items: list[str | Math | Prose], conjunction: str = "and") -> Prose:
+def listed(items: Sequence[str | Math | Prose], conjunction: str = "and") -> Prose:
     """ "a", "a and b", "a, b and c"."""
     slots = ["{}"] * len(items)
     pattern = f"{', '.join(slots[:-1])} {conjunction} {{}}" if len(items) > 1 else "".join(slots)

@@ -114,9 +114,7 @@ def bounded_loss(low: sp.Expr = sp.S.Zero, high: sp.Expr = sp.S.One) -> Setting:
 
 
 def zero_one_loss() -> Setting:
-    return bounded_loss() & supposing(
-        "zero-one", "Let the loss be 1 for a wrong label and 0 for a right one."
-    )
+    return bounded_loss() & supposing("zero-one", "Let the loss be the zero-one loss.")
 
 
 def finite_class(domain: Domain, size: sp.Expr) -> Setting:

@@ -10,7 +10,7 @@ from symbound.errors import StepError
 from symbound.statements.events import Holds, Quantified
 from symbound.theorems import theorem
 
-_MRT = "Mohri, Rostamizadeh and Talwalkar, Foundations of Machine Learning (2018)"
+_MRT = "Mohri, Rostamizadeh and Talwalkar (2018)"
 
 
 def hoeffding() -> sb.Bound:

@@ -9,7 +9,7 @@ from symbound import D, H, S, d, delta, err, m
 from symbound.theorems import theorem
 
 lam = sp.Symbol("lambda")
-_MRT = "Mohri, Rostamizadeh and Talwalkar, Foundations of Machine Learning (2018)"
+_MRT = "Mohri, Rostamizadeh and Talwalkar (2018)"
 
 
 def _by_mean_complexity(loss_class: bool) -> sb.Guarantee:
@@ -58,34 +58,30 @@ def rademacher_loss_empirical() -> sb.Guarantee:
     return observed.named("The empirical Rademacher bound for a loss class", f"{_MRT}, Theorem 3.3")
 
 
-def _at_best_lambda(soft: sb.Fact, log_count: sp.Expr) -> sb.Fact:
-    """From complexity <= log_count/(lambda m) + lambda/2, the least value of that right side."""
-    best = sp.sqrt(2 * log_count / m)
-    tuned = soft.subs({lam: best})
-    return sb.calc(tuned.relation.lhs).le(tuned.expr, by=tuned).eq(best)
-
-
-def _counted(soft: sb.Fact, count: sb.Fact, log_count: sp.Expr) -> sb.Fact:
-    chain = sb.calc(soft.relation.lhs).le(soft.expr, by=soft).le(log_count / (lam * m) + lam / 2, by=count)
-    return _at_best_lambda(chain, log_count)
+def _at_best_lambda(soft: sb.Fact, log_count: sp.Expr, count: object = None, where: object = ()) -> sb.Fact:
+    """Put ``log_count`` for the logarithm of the growth function, and minimise over lambda."""
+    complexity, best = soft.relation.lhs, sp.sqrt(2 * log_count / m)
+    chain = sb.calc(complexity, where).le(soft.expr, by=soft)
+    tuned = (chain.le(log_count / (lam * m) + lam / 2, by=count) if count else chain).subs({lam: best})
+    return sb.calc(complexity).le(best, by=tuned)
 
 
 def massart() -> sb.Fact:
     """The empirical Rademacher complexity of H > 1 classifiers is at most sqrt(2 ln H/m)."""
-    finite = _counted(sb.soft_maximum(empirical=True), sb.growth_of(H, m), sp.log(H))
+    finite = _at_best_lambda(sb.soft_maximum(empirical=True), sp.log(H), sb.growth_of(H, m), where=H > 1)
     return finite.named("Massart's lemma", "Massart (2000)")
 
 
 def massart_growth() -> sb.Fact:
     """The expected complexity of any class is bounded in the same way by its growth function."""
     labellings = sb.sauer(m).relation.lhs
-    bounded = _at_best_lambda(sb.soft_maximum(), sp.log(labellings))
+    bounded = _at_best_lambda(sb.soft_maximum(), sp.log(labellings), where=labellings > 1)
     return bounded.named("Complexity by the growth function", f"{_MRT}, Corollary 3.8")
 
 
 def mohri_vc() -> sb.Guarantee:
     """An upper limit for a class of VC dimension d <= m, through Rademacher complexity."""
-    complexity = _counted(sb.soft_maximum(), theorem("sauer-exp").subs(n=m), d * sp.log(sp.E * m / d))
+    complexity = _at_best_lambda(sb.soft_maximum(), d * sp.log(sp.E * m / d), theorem("sauer-exp").subs(n=m))
     general = theorem("rademacher")
     by_dimension = general.relax(general.expr - complexity.relation.lhs + complexity.expr, by=complexity)
     return by_dimension.named("The VC bound through Rademacher complexity", f"{_MRT}, Corollary 3.19")

@@ -6,6 +6,7 @@ import sympy as sp
 
 import symbound as sb
 from symbound import D, H, S, d, eps, err, m, mu
+from symbound.relations import Relation
 from symbound.theorems import theorem
 
 n = sp.Symbol("n")
@@ -33,7 +34,7 @@ def sauer_exp() -> sb.Fact:
         .le(expanded.expr, by=expanded)
         .le((sp.E * n / d) ** d, reason=1 + d / n <= sp.exp(d / n))
     )
-    return chain.named("Polynomial growth", "Sauer (1972); Shelah (1972)")
+    return chain.named("Sauer's lemma, polynomial form")
 
 
 def _by_ghost_sample(consistent: bool, enough: object) -> sb.Bound:
@@ -57,10 +58,11 @@ def blumer() -> sb.Bound:
     """The same in closed form, for a class of VC dimension d."""
     counted, u = theorem("sauer-exp").subs(n=2 * m), sp.Symbol("u")
     peak = sb.check(8 * sp.E * u * 2**-u <= 169, where=[u > 0])
+    at_u = sb.prose("{} at {}", peak.claim, Relation(u, "==", eps * m / (4 * d)))
     small = (
         theorem("growth-realizable")
         .relax(2 * counted.expr * 2 ** (-eps * m / 2), by=counted)
-        .relax(2 * (13 / eps) ** (2 * d) * 2 ** (-eps * m / 4), where=[eps <= 1], by=peak)
+        .relax(2 * (13 / eps) ** (2 * d) * 2 ** (-eps * m / 4), where=[eps <= 1], by=peak, reason=at_u)
     )
     return sb.cases(eps <= 1, small, sb.impossible(small.event, where=eps > 1)).named("Blumer's bound", _BEHW)
 

@@ -104,9 +104,9 @@ def symmetrise(bound: Bound) -> Bound:
                 radius, large = as_parameter(2 * r, "the radius"), Relation(enough, ">=", 2)
                 region = requiring(bound.region, [Relation(radius, ">", 0), large], of="symmetrisation")
                 why = prose(
-                    "Since {}, a hypothesis whose true error is far from its training error shows half that gap"
-                    " on {} with probability at least 1/2.",
-                    *(large, GHOST),
+                    "The ghost sample is large enough that a hypothesis with a gap to its true error shows half"
+                    " that gap on {} with probability at least 1/2.",
+                    GHOST,
                 )
                 step = Step("transfer", (bound,), why, citation=citations.SYMMETRISATION)
                 clauses = tuple(clause for clause in bound.setting.clauses if clause.kind != "ghost")
