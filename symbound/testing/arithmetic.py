@@ -1,0 +1,183 @@
+"""Two ways to compute on arrays: quick floats that steer the search, and exact numbers that decide."""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
+from functools import cache, lru_cache
+from itertools import accumulate
+from typing import Any
+
+import numpy as np
+import sympy as sp
+
+from symbound import numeric
+from symbound.functions import SPECIAL_FUNCTIONS
+from symbound.inequalities.points import exact_value
+from symbound.numeric.compiler import Program
+from symbound.numeric.enclosures import leaves
+from symbound.relations import Relation
+
+Operands = Mapping[sp.Expr, Any]
+
+_TIE = 1e-12
+_SPECIAL_COST = 2000
+_ORDER = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "==": operator.eq}
+
+
+def _snapped(x: Any) -> Any:
+    """m * (k/m) is k, whatever floats make of it."""
+    whole = np.rint(x)
+    return np.where(abs(x - whole) <= _TIE * abs(whole), whole, x)
+
+
+def _one_by_one(function: Callable[..., sp.Expr], arity: int) -> Callable[..., Any]:
+    """A function that NumPy lacks, computed once for each distinct set of arguments."""
+    symbols = sp.symbols(f"x:{arity}")
+    scalar = lru_cache(maxsize=2**15)(numeric.float_function(function(*symbols), symbols))
+
+    def apply(arithmetic: Rough, *operands: Any) -> Any:
+        arrays = np.broadcast_arrays(*map(_snapped, operands))
+        rows = list(zip(*(array.ravel().tolist() for array in arrays), strict=True))
+        arithmetic.work += _SPECIAL_COST * len(set(rows))
+        return np.reshape([scalar(*row) for row in rows], arrays[0].shape)
+
+    return apply
+
+
+@cache
+def _operations() -> dict[str, Callable[..., Any]]:
+    plain: dict[str, Callable[..., Any]] = {
+        **{name: getattr(np, name) for name in ("exp", "log", "sqrt", "sign", "sinh", "cosh", "tanh")},
+        **{"neg": operator.neg, "add": operator.add, "mul": operator.mul, "div": np.divide, "Abs": abs},
+        **{"pow": np.power, "power": np.power, "Min": np.minimum, "Max": np.maximum},
+        "constant": lru_cache(maxsize=1024)(lambda number: np.float64(numeric.float_function(number, ())())),
+        "floor": lambda x: np.floor(_snapped(x)),
+        "ceiling": lambda x: np.ceil(_snapped(x)),
+    }
+    others = {name: getattr(sp, name) for name in ("erf", "gamma", "loggamma", "factorial", "binomial")}
+    return {
+        **{name: lambda _, *operands, f=f: f(*operands) for name, f in plain.items()},
+        **{name: _one_by_one(f, min(f.nargs)) for name, f in (others | SPECIAL_FUNCTIONS).items()},
+        **{"W0": _one_by_one(sp.LambertW, 1), "W-1": _one_by_one(lambda x: sp.LambertW(x, -1), 1)},
+    }
+
+
+@lru_cache(maxsize=1024)
+def _program(expr: sp.Expr) -> Program:
+    return numeric.compile_expression(expr, leaves(expr), _operations())
+
+
+def only(value: Any) -> Any:
+    """A value that is the same on every outcome, out of its array."""
+    return np.asarray(value).item()
+
+
+class Rough:
+    """Floats, with numbers that nearly agree taken as equal. ``work`` counts the array elements used."""
+
+    exact = False
+
+    def __init__(self) -> None:
+        self.work = 0
+        self.undecided = False
+
+    def number(self, value: Any) -> Any:
+        return np.float64(value) if isinstance(value, int | Fraction) else self.value(value, {})
+
+    def value(self, expr: sp.Expr, operands: Operands) -> Any:
+        if expr in operands:
+            return operands[expr]
+        return _program(expr)(self, [operands[leaf] for leaf in leaves(expr)])
+
+    def floor(self, expr: sp.Expr, operands: Operands, most: int) -> int:
+        value = only(self.value(expr, operands))
+        return math.floor(value + _TIE * abs(value)) if abs(value) < most else most
+
+    def rational(self, expr: sp.Expr, operands: Operands, up: bool) -> Any:
+        """The value or, where it is irrational, a rational close above or below it."""
+        return self.value(expr, operands)
+
+    def holds(self, relation: Relation, operands: Operands) -> Any:
+        left, right = self.value(relation.lhs, operands), self.value(relation.rhs, operands)
+        gap = left - right
+        gap = np.where(abs(gap) <= _TIE * (np.minimum(abs(left), abs(right)) + 0.01), 0, gap)
+        self.work += gap.size
+        return abs(gap) > 0 if relation.op == "!=" else _ORDER[relation.op](gap, 0)
+
+    def chances(self, counts: Any, masses: Sequence[Any], population: int | None) -> tuple[Any, Any]:
+        """Weights of the columns of ``counts``, under draws that fall on each row with its mass, and their
+        sum. With a ``population``, the draws are without replacement."""
+        size = int(counts[:, 0].sum())
+        self.work += 3 * counts.size
+        steps = np.arange(size)
+        taken = steps / population if population else 0
+        logs = np.zeros(counts.shape[1])
+        for mass, row in zip(masses, counts, strict=True):
+            factors = np.log(np.maximum(mass - taken, 0) / (steps + 1))
+            logs += np.concatenate(([0], np.cumsum(factors)))[row]
+        weights = np.exp(logs - logs.max())
+        return weights, weights.sum()
+
+
+class Exact(Rough):
+    """Fractions and constant SymPy expressions, in arrays of objects, under certified comparisons."""
+
+    exact = True
+
+    def number(self, value: Any) -> Any:
+        return Fraction(value) if isinstance(value, int) else value
+
+    def value(self, expr: sp.Expr, operands: Operands) -> Any:
+        return self._each(lambda point: exact_value(expr, point), operands)
+
+    def floor(self, expr: sp.Expr, operands: Operands, most: int) -> int:
+        return (
+            most if numeric.holds_at(Relation(expr, ">=", most), operands) else numeric.floor(expr, operands)
+        )
+
+    def rational(self, expr: sp.Expr, operands: Operands, up: bool) -> Any:
+        if isinstance(value := exact_value(expr, operands), Fraction):
+            return value
+        return Fraction(*numeric.evaluate(value, rounding="up" if up else "down").as_integer_ratio())
+
+    def holds(self, relation: Relation, operands: Operands) -> Any:
+        if any(np.asarray(operand).dtype == float for operand in operands.values()):
+            # Simulated points, which meet a boundary with probability 0.
+            floats = {leaf: self._floats(operand) for leaf, operand in operands.items()}
+            return Rough().holds(relation, floats)
+
+        def certified(point: Operands) -> bool:
+            verdict = numeric.holds_at(relation, point)
+            self.undecided |= verdict is None
+            return bool(verdict)
+
+        return np.asarray(self._each(certified, operands), bool)
+
+    @staticmethod
+    def _floats(operand: Any) -> Any:
+        return Rough().number(operand) if isinstance(operand, sp.Expr) else np.asarray(operand, float)
+
+    @staticmethod
+    def _each(function: Callable[[Operands], Any], operands: Operands) -> Any:
+        @cache
+        def once(*numbers: Any) -> Any:
+            exact = (Fraction(number) if isinstance(number, int) else number for number in numbers)
+            return function(dict(zip(operands, exact, strict=True)))
+
+        return np.frompyfunc(once, len(operands), 1)(*operands.values()) if operands else once()
+
+    def chances(self, counts: Any, masses: Sequence[Any], population: int | None) -> tuple[Any, Any]:
+        size, scale = int(counts[:, 0].sum()), population or math.lcm(*(mass.denominator for mass in masses))
+        weights, drawn = np.ones(counts.shape[1], object), np.zeros(counts.shape[1], int)
+        choose = np.frompyfunc(math.comb, 2, 1)
+        for mass, row in zip(masses, counts, strict=True):
+            share, drawn = int(mass * scale), drawn + row
+            if population:
+                weights *= choose(share, row)
+            else:
+                powers = np.array([*accumulate([share] * size, operator.mul, initial=1)], object)
+                weights *= choose(drawn, row) * powers[row]
+        return weights, math.comb(scale, size) if population else scale**size

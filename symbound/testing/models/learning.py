@@ -1,0 +1,143 @@
+"""What models of a hypothesis class share: the suppositions on it, and the quantities of its members."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+import sympy as sp
+
+from symbound import classes
+from symbound.errors import SymboundError
+from symbound.statements.events import Quantified
+from symbound.statements.quantities import KL, growth, length, prior, worst_gap
+from symbound.statements.variables import Hypothesis
+from symbound.symbols import D, S, err
+from symbound.testing.models.model import Bindings, Model, Range, Unfit, listing
+from symbound.testing.problem import Problem
+
+_X = sp.Dummy("x")
+_LOG = sp.log(_X)
+
+
+@lru_cache(maxsize=64)
+def _points_shattered(name: str) -> sp.Expr:
+    """How many points the class of this name surely shatters, given that it has two members."""
+    with suppress(SymboundError):
+        named = classes.named(name)
+        if named and named.is_exact("vc_dimension") and not named.vc_dimension.free_symbols:
+            return sp.Min(named.vc_dimension, 10**9)
+    return sp.S.One
+
+
+class Learning(Model):
+    """``rates[D]`` and ``rates[S]`` hold each listed member's mean loss, scaled to [0, 1], on each outcome.
+
+    The class has ``members`` hypotheses, which may be more than are listed. One class serves for every
+    letter that the statement uses, and meets the demands on them all.
+    """
+
+    rates: dict[sp.Expr, Any]
+    members: int
+
+    @classmethod
+    def suits(cls, problem: Problem) -> bool:
+        names = {clause.values[-1] for clause in problem.clauses("class")}
+        online = problem.clauses("halving") or problem.clauses("elimination")
+        return not (problem.on_points or online or len(names) > 1)
+
+    def most_members(self, most: int) -> int:
+        return min((self.floor(size, most) for size in self.problem.sizes), default=most)
+
+    def most_shattered(self, most: int) -> int:
+        """The most points that can be given every labelling."""
+        named = (_points_shattered(clause.values[-1]) for clause in self.problem.clauses("class"))
+        limits = [self.floor(limit, most) for limit in (*self.problem.dimensions, *named)]
+        return min(most, self.most_members(2 ** min(most, 1000)).bit_length() - 1, *limits)
+
+    def require_dimension(self, dimension: int) -> None:
+        too_large = any(self.floor(limit, dimension) < dimension for limit in self.problem.dimensions)
+        too_small = any(
+            self.floor(c.values[-1], dimension + 1) > dimension for c in self.problem.clauses("shatters")
+        )
+        if too_large or too_small:
+            raise Unfit("no model has the VC dimension that is supposed")
+
+    @cached_property
+    def loss(self) -> tuple[Any, Any]:
+        """The least and greatest loss."""
+        ranges = [clause.values for clause in self.problem.clauses("loss")] or [(sp.S.Zero, sp.S.One)]
+        lows, highs = (
+            [self.arithmetic.rational(end, self.operands(end, bindings={}), up) for end in ends]
+            for ends, up in zip(zip(*ranges, strict=True), (True, False), strict=True)
+        )
+        low, high = max(lows), min(highs)
+        if not low <= high or (self.problem.clauses("zero-one") and (low, high) != (0, 1)):
+            raise Unfit("no loss lies in all the ranges that are supposed")
+        return low, high
+
+    @property
+    def width(self) -> Any:
+        return self.loss[1] - self.loss[0]
+
+    def scaled(self, rate: Any) -> Any:
+        return rate if self.loss == (0, 1) else self.loss[0] + self.width * rate
+
+    def log(self, x: Any) -> Any:
+        return self.arithmetic.value(_LOG, {_X: x})
+
+    def range_of(self, quantifier: Quantified) -> Range:
+        h = quantifier.variables[0]
+        if not isinstance(h, Hypothesis):
+            return super().range_of(quantifier)
+        if quantifier.domain.kind == "posteriors":
+            self.complete = False  # only those that put all their weight on one member
+        if quantifier.every and not self.complete and self.reaches_the_sample(quantifier):
+            raise Unfit("no model lists every member of the class")
+        rows, counted = listing(np.arange(len(self.rates[D])))
+        return rows, self.rates[S] == self.rates[S].min(axis=0) if h.role == "erm" else counted
+
+    def reaches_the_sample(self, quantifier: Quantified) -> bool:
+        return True
+
+    def row(self, label: sp.Expr, bindings: Bindings) -> Any:
+        """Which of the listed members the label stands for."""
+        if label in bindings:
+            return bindings[label]
+        if isinstance(label, Hypothesis) and label.role == "best":
+            return int(self.rates[D][:, 0].argmin())
+        raise Unfit(f"no model says which hypothesis {label} is")
+
+    @staticmethod
+    def picked(table: Any, row: Any) -> Any:
+        return table[row, np.arange(table.shape[1])]
+
+    def labellings(self, points: int) -> int:
+        raise NotImplementedError
+
+    def quantity(self, call: sp.Expr, bindings: Bindings) -> Any:
+        named = bool(self.problem.clauses("class"))
+        shares = self.members * (2 if named else 1)  # a named class has further members to give weight to
+        match call.args:
+            case (h, data) if call.func == err and data in self.rates:
+                return self.scaled(self.picked(self.rates[data], self.row(h, bindings)))
+            case (_,) if call.func == prior:
+                return self.one / shares
+            case (_,) if call.func == length:
+                return self.one * (shares - 1).bit_length()
+            case (Hypothesis(), _) if call.func == KL:
+                return self.log(self.one * shares)
+            case (_, points) if call.func == growth and not named:
+                return self.one * self.labellings(self.floor(points, 1000))
+            case (_, data) if call.func == worst_gap and data in self.rates:
+                return self.width * (self.rates[D] - self.rates[data]).max(axis=0)
+        return super().quantity(call, bindings)
+
+    def loss_words(self) -> str:
+        return (
+            ""
+            if self.loss == (0, 1)
+            else f"; losses are scaled from [0, 1] to [{self.loss[0]}, {self.loss[1]}]"
+        )

@@ -1,0 +1,122 @@
+"""Tests the probability claim of a statement against the true probability of its event."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+import sympy as sp
+
+from symbound import numeric
+from symbound.errors import UndecidedError
+from symbound.inequalities.points import as_sympy
+from symbound.narration import claim
+from symbound.parsing import as_region
+from symbound.proof.inputs import labelled
+from symbound.render import text
+from symbound.testing.admissible import checked_count, shown
+from symbound.testing.problem import Problem, checked_statement
+from symbound.testing.search import FALSE_ALARM_RATE, Failure, Search
+
+
+@dataclass(frozen=True, repr=False)
+class Report:
+    """What ``assert_valid`` tried, in cases of one model at one set of parameter values.
+
+    ``vacuous`` counts the cases in which the bound was 1 or more. ``tightness`` is the probability over the
+    bound in the ``closest`` case; near 0, the test could have found only a gross fault.
+    """
+
+    exact: int
+    simulated: int
+    vacuous: int
+    models: tuple[str, ...]
+    tightness: float
+    closest: str
+
+    @property
+    def false_alarm_rate(self) -> float:
+        """The most that the chance can be of a true statement failing, over the choice of seed."""
+        return float(FALSE_ALARM_RATE) if self.simulated else 0.0
+
+    def __repr__(self) -> str:
+        cases = f"{self.exact} exact cases"
+        if self.simulated:
+            cases += f" and {self.simulated} simulated (false-alarm rate {self.false_alarm_rate:g})"
+        if self.vacuous:
+            cases += f"; the bound was 1 or more in {self.vacuous}"
+        lines = (
+            f"No failure in {cases}.",
+            f"Models: {'; '.join(self.models)}.",
+            f"Closest: {self.closest}.",
+        )
+        return "\n".join(lines if self.closest else lines[:2])
+
+
+def assert_valid(statement: object, where: object = (), *, examples: int = 3000, seed: int = 0) -> Report:
+    """Search concrete distributions and classes for one in which a bound, guarantee or fact is false.
+
+    ``where`` narrows the parameters. ``examples`` is the work to spend, counted in small cases.
+    """
+    __tracebackhide__ = True
+    budget, region = checked_count("examples", examples, 1), labelled(as_region(where))
+    problem = Problem(checked_statement(statement, "assert_valid"), region)
+    search = Search(problem, checked_count("seed", seed, 0))
+    with np.errstate(all="ignore"):
+        failure = search.failure(budget)
+    if failure:
+        raise AssertionError(_explained(problem, failure))
+    if not search.tried:
+        reason = max(search.obstacles, key=search.obstacles.__getitem__, default="no model has all its parts")
+        raise UndecidedError(f"assert_valid cannot test this statement: {reason}")
+    return _report(search)
+
+
+def _report(search: Search) -> Report:
+    simulated = sum(count for (_, by_chance), count in search.tried.items() if by_chance)
+    models = tuple(dict.fromkeys(family.title for family, _ in search.tried))
+    tightness, closest, trial = 0.0, "", search.closest
+    if trial and trial.excess > -math.inf and trial.bound > 0:
+        tightness = trial.probability / trial.bound
+        place = f" at {shown(trial.case.point)}" if trial.case.point else ""
+        closest = f"probability {trial.probability:.3g} against the bound {trial.bound:.3g}{place}"
+    return Report(search.tried.total() - simulated, simulated, search.vacuous, models, tightness, closest)
+
+
+def _explained(problem: Problem, failure: Failure) -> str:
+    case, model, probability, bound = failure
+    at_least = "" if model.complete and not model.arithmetic.undecided else "at least "
+    if model.simulated:
+        hits = f"{at_least}{probability * model.total} of {model.total} simulated samples"
+        found = f"about {float(probability):.3g} ({hits}; false-alarm rate {float(FALSE_ALARM_RATE):g})"
+    else:
+        found = at_least + _number(probability, "down")
+    lines = {
+        "model": model.describe(),
+        "values": shown(case.point),
+        "true probability" if problem.statement.kind == "bound" else "fails with probability": found,
+        "bound": _number(bound, "up"),
+        "note": _note(problem),
+    }
+    details = (f"  {name}: {line}" for name, line in lines.items() if line)
+    return "\n".join([f"this {problem.statement.kind} is false: {text(claim(problem.statement))}", *details])
+
+
+def _number(value: Fraction | sp.Expr, rounding: numeric.Rounding) -> str:
+    """Six digits, after the fraction itself if that is short."""
+    symbol = sp.Dummy()
+    decimal = numeric.evaluate(symbol, {symbol: value}, digits=6, rounding=rounding)
+    short = isinstance(value, Fraction | sp.Rational) and value.denominator < 10**6
+    if short and value.denominator == 1:
+        return str(value)
+    return f"{text(as_sympy(value))} {'=' if decimal.is_exact else '≈'} {decimal}" if short else str(decimal)
+
+
+def _note(problem: Problem) -> str:
+    """A statement that was meant for a small class may have been assumed without saying so."""
+    limited = problem.sizes or problem.dimensions or problem.clauses("class") or problem.clauses("weights")
+    if problem.statement.assumed and any(problem.classes) and not limited:
+        return "nothing limits the size of the class; a bound over a class needs a factor such as |H|"
+    return ""
