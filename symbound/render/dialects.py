@@ -63,6 +63,9 @@ class Ascii:
     def words(self, words: str) -> str:
         return words
 
+    def among_words(self, formula: Piece) -> Piece:
+        return formula
+
     def size(self, name: str) -> str:
         return name
 
@@ -192,6 +195,10 @@ class Latex(Unicode):
 
     def words(self, words: str) -> str:
         return rf"\text{{{escape_latex(words)}}}"
+
+    def among_words(self, formula: Piece) -> Piece:
+        """TeX would space a leading minus as if it were subtracting from the words."""
+        return formula._replace(text="{-}" + formula.text[1:]) if formula.text.startswith("-") else formula
 
     def fence(self, left: str, inner: Piece, right: str) -> Piece:
         if inner.tall:

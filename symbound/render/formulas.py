@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import groupby
 
 import sympy as sp
 from sympy.core.function import AppliedUndef
@@ -58,12 +59,21 @@ class Layout:
         if isinstance(math, Template):
             return self._template(math, flat)
         if isinstance(math, Prose):
-            return _joined([self.piece(part, flat=True) for part in math.parts], "", Level.SUM)
+            return self._sentence(math)
         if isinstance(math, str):
             return Piece(self.dialect.words(math))
         from symbound.parsing import as_expression
 
         return self.piece(as_expression(math), flat)
+
+    def _sentence(self, prose: Prose) -> Piece:
+        pieces = []
+        for are_words, parts in groupby(prose.parts, key=lambda part: isinstance(part, str)):
+            if are_words:
+                pieces.append(self.piece("".join(map(str, parts))))
+            else:
+                pieces += [self.dialect.among_words(self.piece(part, flat=True)) for part in parts]
+        return _joined(pieces, "", Level.SUM)
 
     def _template(self, template: Template, flat: bool) -> Piece:
         if isinstance(template, Filled):
@@ -72,6 +82,8 @@ class Layout:
             return self._digits(template.text)
         if isinstance(template, Label):
             return self._label(template.args[0])
+        # Brackets of a fixed size leave no height for a light fraction.
+        flat = flat or r"\bigl" in template.latex
         arguments = [self.piece(argument, flat) for argument in template.args]
         pattern = self.dialect.choose(Spelling(template.latex, template.text))
         tall = any(piece.tall for piece in arguments) or r"\frac" in pattern
@@ -94,7 +106,7 @@ class Layout:
             return self._product(shapes.product(expr), flat and shapes.weight(expr) <= _LIGHT)
         if expr.is_Pow:
             return self._power(expr.base, expr.exp, flat)
-        if expr.is_Function:
+        if expr.is_Function and all(isinstance(arg, sp.Expr) for arg in expr.args):
             return self._function(expr, flat)
         if expr in _CONSTANTS:
             return Piece(

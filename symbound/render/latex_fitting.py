@@ -43,11 +43,9 @@ class Fitter:
         if math_width(usual, display) <= room or widest_segment(usual, display) <= room:
             return usual
         linear = Layout(LINEAR_LATEX, self.naming).write(math)
+        parts = (part for part, _ in segments(linear))
         return "".join(
-            part
-            if math_width(part, display) <= room
-            else rf"\resizebox{{{room - 1:.1f}em}}{{!}}{{\({part}\)}}"
-            for part, _ in segments(linear)
+            part if math_width(part, display) <= room else _shrunk(part, room - 1) for part in parts
         )
 
     def prose(self, prose: Prose) -> str:
@@ -132,6 +130,10 @@ def _words(words: str) -> str:
         else escape_latex(part)
         for index, part in enumerate(parts)
     )
+
+
+def _shrunk(formula: str, width: float) -> str:
+    return rf"\allowbreak\resizebox{{{width:.1f}em}}{{!}}{{\({formula}\)}}\allowbreak "
 
 
 def _continued(line: str) -> str:

@@ -66,7 +66,14 @@ def _row(row: Sequence[Prose], columns: list[_Column], fit: Fitter) -> tuple[str
 def _tabular(columns: str, lines: list[str], shrink: bool) -> str:
     body = "\n".join([rf"\begin{{tabular}}{{{columns}}}", r"  \hline", *lines, r"  \hline", r"\end{tabular}"])
     body = rf"\resizebox{{\linewidth}}{{!}}{{{body}}}" if shrink else body
-    return "\n".join([r"\begin{center}", r"\renewcommand{\arraystretch}{1.25}", body, r"\end{center}"])
+    return "\n".join(
+        [
+            r"\begin{center}\smallskip",
+            r"\renewcommand{\arraystretch}{1.25}",
+            body,
+            r"\par\smallskip\end{center}",
+        ]
+    )
 
 
 def _column_widths(natural: list[float], align: str, room: float) -> list[float]:

@@ -153,6 +153,7 @@ class MarkdownWriter:
 
 def _portable(formula: str) -> str:
     formula = _MARK.sub(lambda match: _BY_NAME.get(match[0], match[0]), formula)
+    formula = re.sub(" {2,}", " ", formula)
     # An underscore between spaces cannot start emphasis.
     return re.sub(r"(?<=[^\w\\])_", " _ ", formula)
 

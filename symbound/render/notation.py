@@ -127,8 +127,8 @@ def as_notation(notation: object) -> Notation:
         return notation
     if isinstance(notation, str):
         return _preset(notation.lower())
-    if notation is None or isinstance(notation, Mapping):
-        return Notation(notation or {})
+    if isinstance(notation, Mapping):
+        return Notation(notation)
     raise InputError(f"notation must be a Notation or one of {', '.join(PRESETS)}, not {notation!r}")
 
 
@@ -136,9 +136,9 @@ class Naming:
     """A notation at work on one document, where it may not make two things look the same."""
 
     def __init__(self, notation: object = None) -> None:
-        chosen = as_notation(notation)
-        self._names = dict(chosen.names)
-        self._forms = chosen.forms[::-1]
+        chosen = None if notation is None else as_notation(notation)
+        self._names = dict(chosen.names) if chosen else {}
+        self._forms = chosen.forms[::-1] if chosen else ()
         self._seen: dict[str, tuple[str, bool]] = {}
 
     def renames(self, function: str) -> bool:
@@ -150,6 +150,8 @@ class Naming:
     def symbol(self, name: str, dialect: Ascii) -> str:
         if not dialect.typographic:
             return name
+        if not (self._names or self._forms):
+            return dialect.choose(spell(name, _CLASS if is_class(name) else None))
         stem = name.partition("_")[0]
         if name in self._names:
             spelling = self._names[name]

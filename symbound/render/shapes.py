@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 from math import gcd
 
@@ -24,6 +25,7 @@ class Product:
     below: list[sp.Expr]
 
 
+@lru_cache(maxsize=4096)
 def weight(expr: sp.Basic) -> int:
     """Roughly how many marks the formula takes on paper."""
     if expr.is_Rational:
@@ -35,7 +37,9 @@ def weight(expr: sp.Basic) -> int:
 
 def is_negated(expr: sp.Expr) -> bool:
     """Whether the formula is written with a minus sign in front."""
-    return is_negated(expr.args[0]) if expr.is_Mul else bool(expr.is_Number and expr.is_extended_negative)
+    if expr.is_Mul:
+        return is_negated(expr.args[0])
+    return expr.p < 0 if expr.is_Rational else bool(expr.is_Number and expr.is_extended_negative)
 
 
 def is_reciprocal(expr: sp.Expr) -> bool:
@@ -74,6 +78,7 @@ def _is_root(expr: sp.Expr) -> bool:
     return bool(expr.is_Pow and expr.exp.is_Rational and expr.exp.q == 2 and abs(expr.exp.p) == 1)
 
 
+@lru_cache(maxsize=4096)
 def _factor_key(factor: sp.Expr) -> tuple[object, ...]:
     base, exponent = factor.args if factor.is_Pow else (factor, sp.S.One)
     if base.is_Number or isinstance(base, Huge):
@@ -152,7 +157,7 @@ def _flattened(expr: sp.Expr) -> list[sp.Expr]:
 
 
 def _power(base: sp.Expr, exponent: sp.Expr) -> sp.Expr:
-    return base if exponent == 1 else sp.Pow(base, exponent, evaluate=False)
+    return base if exponent is sp.S.One else sp.Pow(base, exponent, evaluate=False)
 
 
 def product(expr: sp.Expr) -> Product:
@@ -161,7 +166,8 @@ def product(expr: sp.Expr) -> Product:
     factors = _flattened(expr)
     leads = factors[0].is_Number and factors[0] is not sp.S.One
     coefficient = factors.pop(0) if leads else sp.S.One
-    negative, size = is_negated(coefficient), abs(coefficient)
+    negative = is_negated(coefficient)
+    size = -coefficient if negative else coefficient
     above = [factor for factor in factors if not is_reciprocal(factor)]
     below = [_power(factor.base, -factor.exp) for factor in factors if is_reciprocal(factor)]
     if not typed:
@@ -174,7 +180,9 @@ def product(expr: sp.Expr) -> Product:
     # 0.37x reads better than 37x/100, and m/50 than 0.02m.
     stays_whole = not size.is_Rational or (size.q % 5 == 0 and size.p > 9 and 10**6 % size.q == 0)
     top, bottom = (size, sp.S.One) if stays_whole else (sp.Integer(size.p), sp.Integer(size.q))
-    return Product(negative, [top] * (top != 1) + above, [bottom] * (bottom != 1) + below)
+    return Product(
+        negative, [top] * (top is not sp.S.One) + above, [bottom] * (bottom is not sp.S.One) + below
+    )
 
 
 def _join_logarithms(above: list[sp.Expr], below: list[sp.Expr]) -> None:
@@ -192,11 +200,13 @@ def _join_logarithms(above: list[sp.Expr], below: list[sp.Expr]) -> None:
 def _join_roots(size: sp.Rational, above: list[sp.Expr], below: list[sp.Expr]) -> sp.Rational:
     """Puts back under one radical the positive factors that SymPy took out; returns the coefficient left."""
     roots = [(side, factor) for side in (above, below) for factor in side if _is_root(factor)]
+    if len(roots) < 2:
+        return size
     whole = [
         factor for side, factor in roots if side is above and factor.base.is_Integer and factor.base.p > 0
     ]
     others = [(side, factor) for side, factor in roots if factor not in whole]
-    if len(roots) < 2 or len(whole) > 1:
+    if len(whole) > 1:
         return size
     outside, inside = _under_root(size, whole[0].base.p) if whole else (size, sp.S.One)
     if sum(not _is_positive(factor.base) for _, factor in others) > 1:

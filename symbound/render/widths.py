@@ -139,7 +139,7 @@ def _break_cost(previous: str, token: str, latex: str, place: int, start: int) -
         return 0
     if token in _OPERATIONS and latex[place - 1] == " " and previous not in _RELATIONS:
         return 1 if token in "+-" else 2
-    if previous in (",", "/", r"\quad") or token == r"\text":
+    if previous in (",", "/", r"\quad") or token in (r"\text", r"\allowbreak"):
         return 2
     if token.isdigit() and place - start >= 10 and latex[place - 10 : place].isdigit():
         # Only a number too long to read at a glance is split.

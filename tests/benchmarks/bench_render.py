@@ -1,4 +1,6 @@
-"""Typesetting, beside SymPy's printer."""
+"""Typesetting, beside SymPy's printer. Each formula is new, so that no cache holds it."""
+
+from itertools import count
 
 import sympy as sp
 
@@ -7,21 +9,32 @@ from symbound.statements.prose import Display, Row, prose
 from symbound.symbols import H, d, delta, eps, m
 from tests.benchmarks.harness import best_time, faster, within
 
-FORMULAS = [
-    2 * H * sp.exp(-2 * m * eps**2),
-    sp.sqrt(sp.log(2 * H / delta) / (2 * m)),
-    4 * (2 * sp.E * m / d) ** d * sp.exp(-m * eps**2 / 8),
-    (sp.log(H) + sp.log(1 / delta)) / eps,
-]
+ROUNDS = 5
 
 
-def chain(length):
-    rows = (Row(None if k > 1 else m, "<=", k * FORMULAS[0], prose("larger")) for k in range(1, length + 1))
-    return Notes("A chain", Display(tuple(rows)))
+def bounds(k):
+    return [
+        2 * H * sp.exp(-k * m * eps**2),
+        sp.sqrt(sp.log(k * H / delta) / (2 * m)),
+        4 * (k * sp.E * m / d) ** d * sp.exp(-m * eps**2 / k),
+        (sp.log(H) + sp.log(k / delta)) / eps,
+    ]
+
+
+def chain(length, constants):
+    steps = (bounds(next(constants))[0] for _ in range(length))
+    return Notes("A chain", Display(tuple(Row(None, "<=", step, prose("larger")) for step in steps)))
+
+
+def time_each(write, inputs):
+    return best_time(lambda: write(inputs.pop()), repeat=len(inputs))
 
 
 def results():
-    ours, theirs = (best_time(lambda f=f: list(map(f, FORMULAS)), number=20) for f in (latex, sp.latex))
-    yield faster("four bounds as LaTeX", "sympy.latex", ours, theirs, 2)
-    long, short = (best_time(chain(length).latex) for length in (200, 20))
+    constants = count(2)
+    batches = [[bound for _ in range(25) for bound in bounds(next(constants))] for _ in range(ROUNDS)]
+    ours = time_each(lambda batch: list(map(latex, batch)), list(batches))
+    theirs = time_each(lambda batch: list(map(sp.latex, batch)), batches)
+    yield faster("100 bounds as LaTeX", "sympy.latex", ours, theirs, 2)
+    long, short = (time_each(Notes.latex, [chain(n, constants) for _ in range(ROUNDS)]) for n in (200, 20))
     yield within("a 200-step chain as LaTeX", "a 20-step chain", long, short, 12)

@@ -140,6 +140,7 @@ def extremes():
         Environment("lemma", (Items((prose("{}", AWKWARD),)),), prose("{}", AWKWARD * 2)),
         Environment("remark", (paragraph(Display(linked)),), prose("a]b")),
         Table((prose("{}", AWKWARD),) * 3, (cells,), "rlp"),
+        Table((), ((prose("{}", mu ** (err(h, S) * TAIL) / m**TAIL + 406 * d ** err(h, D)),) * 7,), "p" * 7),
         Table((prose("Measurement"),) * 12, ((prose("1"),) * 12,) * 70, "r" * 12),
         Environment("proof", (paragraph(Display(rows), Display((Row(m, "<", d, prose("{}", AWKWARD)),))),)),
     )
