@@ -11,7 +11,8 @@ from symbound.numeric.certified import ceiling, enclose, evaluate, floor, holds_
 from symbound.numeric.compiler import Undefined, compile_expression
 from symbound.numeric.decimals import integer_text
 from symbound.numeric.enclosures import Interval, Number, Values, interval_function
-from symbound.numeric.floats import float_function, float_interval, float_interval_function
+from symbound.numeric.estimates import float_function
+from symbound.numeric.floats import float_interval, float_interval_function
 from symbound.numeric.real import Enclosure, Real, Rounding, check_digits
 from symbound.numeric.roots import find_root, root_floor
 from symbound.numeric.search import least_integer

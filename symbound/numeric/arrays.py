@@ -1,7 +1,7 @@
 """The NumPy back end: each value carries a running bound on its rounding error.
 
-The bound stays one number for a whole chunk for as long as that loses little, so the cost is near that of
-the bare formula. It trusts IEEE arithmetic, and that NumPy's functions are within four units in the last place.
+The bound stays one number for a whole chunk for as long as that loses little, so the cost is near the bare
+formula's. It trusts IEEE arithmetic, and that NumPy's functions are within four units in the last place.
 """
 
 from __future__ import annotations
@@ -242,7 +242,7 @@ def array_bounds(
 def array_ceiling(
     expr: sp.Expr, values: Mapping[sp.Expr, Any]
 ) -> tuple[NDArray[np.int64], NDArray[np.bool_]]:
-    """Integers n, and a mask of the undecided elements. Elsewhere the value is strictly between n - 1 and n."""
+    """Integers n, and a mask of the undecided ones. Elsewhere the value is strictly between n - 1 and n."""
     ceilings, undecided = np.empty(_shape(values), np.int64), np.empty(_shape(values), np.bool_)
     with np.errstate(all="ignore"):
         for (value, error), (whole, mask) in _chunks(expr, values, (ceilings, undecided)):

@@ -34,14 +34,6 @@ class Interval(NamedTuple):
     def sign(self) -> int | None:
         return iv.sign_of((self.lo, self.hi))
 
-    @property
-    def is_nonnegative(self) -> bool:
-        return dy.signum(self.lo) >= 0
-
-    @property
-    def is_nonpositive(self) -> bool:
-        return dy.signum(self.hi) <= 0
-
     def floats(self) -> tuple[float, float]:
         return dy.to_float(self.lo, False), dy.to_float(self.hi, True)
 

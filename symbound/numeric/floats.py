@@ -1,13 +1,12 @@
-"""Two quick back ends on doubles: rigorous intervals, and plain floats for screening.
+"""Rigorous intervals on doubles, which settle most questions in a few microseconds.
 
-The intervals trust IEEE arithmetic, and that the C library's exp, log, expm1, log1p and pow are within four
-units in the last place. Whatever is rare or touches the edge of a domain goes to the mpmath back end.
+They trust IEEE arithmetic, and that the C library's exp, log, expm1 and log1p are within four units in the
+last place. Whatever is rare or touches the edge of a domain goes to the mpmath back end.
 """
 
 from __future__ import annotations
 
 import math
-import operator
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import lru_cache
@@ -45,7 +44,7 @@ def _by_mpmath(name: str) -> Callable[..., Box]:
     return apply
 
 
-_SLOW = {name: _by_mpmath(name) for name in INTERVALS}
+BY_MPMATH = {name: _by_mpmath(name) for name in INTERVALS}
 
 
 def constant(context: Context, number: Number) -> Box:
@@ -87,10 +86,8 @@ def _add(context: Context, x: Box, y: Box) -> Box:
 def _mul(context: Context, x: Box, y: Box) -> Box:
     (a, b), (c, d) = x, y
     if c >= 0:
-        if a < 0:
-            c, d = (d, c) if b < 0 else (d, d)
-            return nextafter(a * c, -inf) if c else 0.0, _product_above(b, d)
-        return nextafter(a * c, 0), nextafter(b * d, inf) if b and d else 0.0
+        low = nextafter(a * c, 0) if a >= 0 else nextafter(a * d, -inf) if d else 0.0
+        return low, nextafter(b * c, 0) if b <= 0 else nextafter(b * d, inf) if d else 0.0
     if a >= 0:
         return _mul(context, y, x)
     if b <= 0 or d <= 0:
@@ -98,22 +95,18 @@ def _mul(context: Context, x: Box, y: Box) -> Box:
     return nextafter(min(a * d, b * c), -inf), nextafter(max(a * c, b * d), inf)
 
 
-def _product_above(x: float, y: float) -> float:
-    return (nextafter(x * y, inf if x > 0 else 0)) if x and y else 0.0
-
-
 def _div(context: Context, x: Box, y: Box) -> Box:
     (a, b), (c, d) = x, y
     if c > 0:
         low = nextafter(a / d, 0) if a >= 0 else nextafter(a / c, -inf)
         return low, nextafter(b / c, inf) if b > 0 else nextafter(b / d, 0)
-    return _div(context, (-b, -a), (-d, -c)) if d < 0 else _SLOW["div"](context, x, y)
+    return _div(context, (-b, -a), (-d, -c)) if d < 0 else BY_MPMATH["div"](context, x, y)
 
 
 def _sqrt(context: Context, x: Box) -> Box:
     if x[0] > 0:
         return nextafter(math.sqrt(x[0]), 0), nextafter(math.sqrt(x[1]), inf)
-    return _SLOW["sqrt"](context, x)
+    return BY_MPMATH["sqrt"](context, x)
 
 
 def _absolute(context: Context, x: Box) -> Box:
@@ -126,12 +119,14 @@ def _power(context: Context, x: Box, n: int) -> Box:
     if n % 2 == 0:
         root = _absolute(context, _power(context, x, n // 2))
         return _mul(context, root, root)
-    return _SLOW["power"](context, x, n) if x[0] < 0 < x[1] else _mul(context, x, _power(context, x, n - 1))
+    return (
+        BY_MPMATH["power"](context, x, n) if x[0] < 0 < x[1] else _mul(context, x, _power(context, x, n - 1))
+    )
 
 
 def _increasing(name: str, low: float, high: float, zero: float) -> Callable[[Context, Box], Box]:
     """The C library's function, for boxes strictly between two ends. It is 0 at ``zero`` alone."""
-    function, slow = getattr(math, name), _SLOW[name]
+    function, slow = getattr(math, name), BY_MPMATH[name]
 
     def apply(context: Context, x: Box) -> Box:
         a, b = x
@@ -160,15 +155,27 @@ def _through_log(
     name: str, edge: float, log: Callable[..., Box], exp: Callable[..., Box]
 ) -> Callable[..., Box]:
     def apply(context: Context, x: Box, y: Box) -> Box:
-        return exp(context, _mul(context, y, log(context, x))) if x[0] > edge else _SLOW[name](context, x, y)
+        return (
+            exp(context, _mul(context, y, log(context, x))) if x[0] > edge else BY_MPMATH[name](context, x, y)
+        )
 
     return apply
 
 
 FLOAT_INTERVALS: Operations = {
-    **_SLOW,
-    **{"constant": constant, "neg": _neg, "add": _add, "mul": _mul, "div": _div, "Abs": _absolute},
-    **{"sqrt": _sqrt, "power": _power, "exp": _exp, "log": _log, "expm1": _expm1, "log1p": _log1p},
+    **BY_MPMATH,
+    "constant": constant,
+    "neg": _neg,
+    "add": _add,
+    "mul": _mul,
+    "div": _div,
+    "Abs": _absolute,
+    "sqrt": _sqrt,
+    "power": _power,
+    "exp": _exp,
+    "log": _log,
+    "expm1": _expm1,
+    "log1p": _log1p,
     "pow": _through_log("pow", 0, _log, _exp),
     "pow1p": _through_log("pow1p", -1, _log1p, _exp),
     "powm1": _through_log("powm1", 0, _log, _expm1),
@@ -218,57 +225,3 @@ def float_interval_function(
         return low, high, context.defined
 
     return enclose_on
-
-
-def _middle(box: Box) -> float:
-    return box[0] / 2 + box[1] / 2 if box[0] and box[1] else 0.0
-
-
-def _plain(name: str, function: Callable[..., float] | None) -> Callable[..., float]:
-    """The function where it works; the middle of an enclosure where there is none, or it overflows."""
-
-    def apply(context: Context, *operands: float) -> float:
-        try:
-            if function:
-                return function(*operands)
-        except OverflowError:
-            pass
-        if not all(map(math.isfinite, operands)):
-            return math.nan
-        return _middle(_SLOW[name](context, *(x if isinstance(x, int) else (x, x) for x in operands)))
-
-    return apply
-
-
-_PLAIN: dict[str, Callable[..., float]] = {
-    **{name: getattr(math, name) for name in ("exp", "log", "expm1", "log1p", "sqrt", "erf", "gamma")},
-    **{name: getattr(math, name) for name in ("sinh", "cosh", "tanh")},
-    **{"div": operator.truediv, "pow": math.pow, "power": math.pow, "Abs": abs},
-    "Min": lambda x, y: x if x < y or math.isnan(x) else y,
-    "Max": lambda x, y: x if x > y or math.isnan(x) else y,
-    "pow1p": lambda x, y: math.exp(y * math.log1p(x)) if x > -1 else math.pow(1 + x, y),
-    "powm1": lambda x, y: math.expm1(y * math.log(x)) if x > 0 else math.pow(x, y) - 1,
-    "floor": lambda x: float(math.floor(x)),
-    "ceiling": lambda x: float(math.ceil(x)),
-    "factorial": lambda x: math.gamma(x + 1),
-}
-_FLOATS: Operations = {
-    **{name: _plain(name, _PLAIN.get(name)) for name in INTERVALS},
-    "constant": lambda context, number: _middle(constant(context, number)),
-    "neg": lambda _, x: -x,
-    "add": lambda _, x, y: x + y,
-    "mul": lambda _, x, y: x * y,
-}
-
-
-def float_function(expr: sp.Expr, symbols: Sequence[sp.Expr]) -> Callable[..., float]:
-    """The expression as a function of floats, with no guarantee; nan where it is undefined."""
-    program, context = compile_expression(expr, symbols, _FLOATS), Context(PREC)
-
-    def estimate(*point: float) -> float:
-        try:
-            return program(context, [*map(float, point)])
-        except (ArithmeticError, ValueError):
-            return math.nan
-
-    return estimate

@@ -14,7 +14,9 @@ from symbound.numeric.dyadic import INF, Dyadic, less
 from symbound.numeric.intervals import Context, Ends
 
 _BERNOULLI_LOCK = Lock()  # mpmath extends its table of Bernoulli numbers in place
-# ln Gamma falls until a point between these two, and is above -1/8 there.
+_MAX_PREC = 3000  # beyond this mpmath takes minutes to make that table, unless x is large
+_ZEROS = dy.ONE, dy.exactly(2)
+# ln Gamma falls until a point between these two, and is above the third.
 _TURN = dy.of_float(1.4616), dy.of_float(1.4617)
 _LEAST_VALUE = dy.of_float(-0.1214863)
 
@@ -35,8 +37,20 @@ def _loggamma_at(x: Dyadic, prec: int) -> Ends:
         return iv.neg(context, iv.add(context, el.log(context, ends), (dy.ZERO, dy.shift(x, 1))))
     if iv.is_whole(ends) and affordable(n := dy.to_integer(x, False), n, prec):
         return el.log(context, iv.integer(math.factorial(n - 1)))
+    return _loggamma_by_mpmath(x, min(prec, max(_MAX_PREC, _MAX_PREC * dy.magnitude(x) // 6)))
+
+
+def _loggamma_by_mpmath(x: Dyadic, prec: int) -> Ends:
+    near = dy.rounded(x[1], x[2], prec, True)
     with _BERNOULLI_LOCK:
-        return el.widened(mpf_loggamma(x, max(prec, x[3]) + el.GUARD_BITS), prec)
+        value = el.widened(mpf_loggamma(near, prec + el.GUARD_BITS), prec) if near not in _ZEROS else iv.ZERO
+    if near == x:
+        return value
+    # The slope is at most 1/x + ln(1 + x) in size.
+    context = Context(30)
+    slope = iv.add(context, iv.div(context, iv.ONE, iv.point(x)), el.log1p(context, iv.point(near)))
+    moved = dy.mul(dy.sub(near, x, 30, True), slope[1], 30, True)
+    return iv.add(Context(prec), value, (dy.neg(moved), moved))
 
 
 def _reaches_poles(context: Context, x: Ends) -> bool:

@@ -233,7 +233,7 @@ class Real:
         x, y = sp.symbols("x y")
         return sign(x - y, {x: self.expr, y: other})
 
-    __eq__, __lt__, __le__ = (_comparison(holds) for holds in (operator.eq, operator.lt, operator.le))  # type: ignore[assignment]
+    __eq__, __lt__, __le__ = (_comparison(holds) for holds in (operator.eq, operator.lt, operator.le))
     __gt__, __ge__ = _comparison(operator.gt), _comparison(operator.ge)
 
     def _operand(self, other: Any) -> Any:

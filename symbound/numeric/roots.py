@@ -1,21 +1,22 @@
-"""Roots between two points of opposite sign. Interpolation proposes each point; only signs move the bracket."""
+"""Roots between two points of opposite sign. Secants propose each point; only signs move the bracket."""
 
 from __future__ import annotations
-
-from functools import partial
 
 import sympy as sp
 
 from symbound.errors import InputError, UndecidedError
 from symbound.numeric import decimals, dyadic as dy, intervals as iv
-from symbound.numeric.certified import SPARE_BITS, Quantity, sign, to_real
+from symbound.numeric.certified import SPARE_BITS, sign, to_real
 from symbound.numeric.compiler import Undefined
 from symbound.numeric.dyadic import Dyadic
 from symbound.numeric.enclosures import Number, Values, constant
 from symbound.numeric.intervals import Context, Ends
+from symbound.numeric.quantity import Quantity
 from symbound.numeric.real import Real, Rounding, check_digits
 
 _MAX_STEPS = 3000
+_X, _Y = sp.symbols("x y")
+_DIFFERENCE = _X - _Y
 
 
 def find_root(
@@ -32,7 +33,7 @@ def find_root(
     """The point where ``expr`` changes sign, which it must do just once between ``low`` and ``high``."""
     digits, bracket = check_digits(digits), _Bracket(expr, unknown, values, low, high)
     ends = bracket.narrowed(decimals.bits_for(digits) + SPARE_BITS)
-    return to_real(ends, lambda number: bracket.sign_at(number) == 0, digits, rounding, strict, capped)[0]
+    return to_real(ends, bracket.side_of, digits, rounding, strict, capped)[0]
 
 
 def root_floor(expr: sp.Expr, unknown: sp.Symbol, values: Values, low: Number, high: Number) -> int:
@@ -44,7 +45,9 @@ def root_floor(expr: sp.Expr, unknown: sp.Symbol, values: Values, low: Number, h
     least, greatest = (
         dy.to_integer(end, False) for end in bracket.narrowed(max(dy.magnitude(furthest), 0) + 8)
     )
-    return greatest if least == greatest or bracket.side_of(greatest) <= 0 else least
+    if (side := -1 if least == greatest else bracket.side_of(greatest)) is None:
+        raise UndecidedError("could not certify on which side of a whole number the root lies")
+    return least if side > 0 else greatest
 
 
 class _Bracket:
@@ -64,24 +67,24 @@ class _Bracket:
     def sign_at(self, number: Number) -> int | None:
         return sign(self.expr, {**self.values, self.unknown: number})
 
-    def side_of(self, number: Number) -> int:
+    def side_of(self, number: Number) -> int | None:
         """-1, 0 or 1 as the number is left of the root, at it or right of it."""
-        difference = partial(_difference_sign, number)
-        if difference(self.limits[0]) == -1 or difference(self.limits[1]) == 1:
-            return difference(self.limits[0]) or 0
-        if (found := self.sign_at(number)) is None:
-            raise UndecidedError("could not certify on which side of a whole number the root lies")
-        return found * self.direction
+        for limit, side in zip(self.limits, (-1, 1), strict=True):
+            if sign(_DIFFERENCE, {_X: number, _Y: limit}) == side:
+                return side
+        found = self.sign_at(number)
+        return found and found * self.direction
 
     def narrowed(self, bits: int) -> Ends:
         context = Context(bits + 16)
         limits = constant(context, self.limits[0])[0], constant(context, self.limits[1])[1]
         self.ends = iv.clipped(self.ends, limits)
-        progress = [-9] * 4
+        progress = [-1] * 4
         for _ in range(_MAX_STEPS + 4 * bits):
             progress.append(iv.accuracy(self.ends))
             if progress[-1] >= bits:
                 return self.ends
+            # Every fourth step bisects, unless the secants have been closing the bracket.
             secant = self._secant(bits) if progress[-1] > max(progress[-4], 0) or len(progress) % 4 else None
             x = secant or _middle(self.ends, context.prec)
             if not self._probe(x, min(bits, 4 * max(progress[-1], self._agreement()) + 64)):
@@ -131,17 +134,12 @@ class _Bracket:
         return False
 
 
-def _difference_sign(left: Number, right: Number) -> int | None:
-    x, y = sp.symbols("x y")
-    return sign(x - y, {x: left, y: right})
-
-
 def _beside(x: Dyadic, side: int, bits: int) -> Dyadic:
     return dy.add(x, dy.exactly(side, dy.magnitude(x) - bits - 1), bits + 16, side > 0)
 
 
 def _middle(ends: Ends, prec: int) -> Dyadic:
-    """A point that halves the bracket: by size, or by the size of the exponent, while the ends are far apart."""
+    """A point that halves the bracket, or its range of exponents while the ends are far apart."""
     low, high = ends
     if low[0]:
         return dy.ZERO if dy.signum(high) > 0 else dy.neg(_middle((dy.neg(high), dy.neg(low)), prec))

@@ -1,7 +1,7 @@
-"""The last m at which Bin(floor(rate m), m, p) is above a level. It saw-tooths in m, so whole blocks are cleared
-with an envelope, from the right, until one sample size is left that fails.
+"""The last m at which Bin(floor(rate m), m, p) is above a level.
 
-For real k, Bin(k, m, p) is Pr[X > p] with X ~ Beta(k + 1, m - k), which grows with k. Along a ray k = s m with
+The tail saw-tooths in m, so whole blocks are cleared from the right until one size is left that fails. For
+real k, Bin(k, m, p) is Pr[X > p] with X ~ Beta(k + 1, m - k), which grows with k. Along a ray k = s m with
 s < p it falls as m grows (docs/certify.md has the proof). So one value, at the start of a block and on the
 steepest ray through the block's points, bounds them all.
 """

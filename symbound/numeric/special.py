@@ -11,6 +11,7 @@ from typing import TypeAlias
 
 from symbound.numeric import binomial, dyadic as dy, elementary as el, hypergeometric, intervals as iv
 from symbound.numeric.compiler import Undefined
+from symbound.numeric.divergence import divergence, divergence_inverse
 from symbound.numeric.dyadic import INF, Dyadic, less
 from symbound.numeric.gamma import affordable
 from symbound.numeric.intervals import Context, Ends
@@ -115,7 +116,7 @@ def HypInv(context: Context, k: Ends, m: Ends, level: Ends, total: Ends) -> Ends
 def kl(context: Context, q: Ends, p: Ends) -> Ends:
     q, p = iv.restricted(context, q, iv.UNIT), iv.restricted(context, p, iv.UNIT)
     # It grows as q and p move apart.
-    rising, falling = (binomial.divergence(*corner, context.prec) for corner in ((q[0], p[1]), (q[1], p[0])))
+    rising, falling = (divergence(*corner, context.prec) for corner in ((q[0], p[1]), (q[1], p[0])))
     low = falling[0] if less(q[1], p[0]) else rising[0] if less(p[1], q[0]) else dy.ZERO
     if low == INF:
         raise Undefined
@@ -126,6 +127,4 @@ def kl(context: Context, q: Ends, p: Ends) -> Ends:
 
 def klinv(context: Context, q: Ends, c: Ends) -> Ends:
     q, c = iv.restricted(context, q, iv.UNIT), iv.restricted(context, c, iv.NONNEGATIVE)
-    return _between(
-        binomial.divergence_inverse, (q[0], c[0], context.prec), (q[1], c[1], context.prec), iv.UNIT
-    )
+    return _between(divergence_inverse, (q[0], c[0], context.prec), (q[1], c[1], context.prec), iv.UNIT)

@@ -1,4 +1,4 @@
-"""The methods that turn observed errors into a limit on the true error. Each is a theorem of the catalogue."""
+"""The methods that turn observed errors into a limit on the true error. Each is a catalogue theorem."""
 
 from __future__ import annotations
 
@@ -89,7 +89,7 @@ def true_error(method: Method) -> sp.Expr:
 
 @cache
 def limit(method: Method) -> Solution:
-    """The theorem's limit on the true error against ``RISK``, with the observed quantities as plain inputs."""
+    """The theorem's limit on the true error against ``RISK``, with what was observed as plain inputs."""
     guarantee = theorem(method.name)
     claim = guarantee.relation
     # The left side may be the true error, or its distance from the observed one.

@@ -51,8 +51,8 @@ class SampleSize(results.Plan):
     @property
     def statement(self) -> Prose:
         return prose(
-            "With {} or more examples, an observed error rate of at most {} certifies a true error of at most {},"
-            " with confidence {}.{}",
+            "With {} or more examples, an observed error rate of at most {} certifies a true error of"
+            " at most {}, with confidence {}.{}",
             *(
                 exact.number(self.m),
                 results.as_typed(self.given[ERROR_RATE]),
@@ -94,7 +94,7 @@ def sample_size(
     d: object = None,
     method: str | None = None,
 ) -> SampleSize:
-    """The least m from which on an observed error rate of at most ``error_rate`` certifies ``error_rate + eps``.
+    """The least m from which on an observed rate of at most ``error_rate`` certifies ``error_rate + eps``.
 
     ``H``, ``d`` and ``method`` are as for ``certify``, except that the default with ``d`` is Vapnik's bound.
 
@@ -193,7 +193,8 @@ def _tail_steps(method: Method, given: Given, size: int) -> tuple[Block, ...]:
 
 def _boundary(tail: sp.Expr, values: Given, size: int) -> Block:
     search = prose(
-        "Below that size the tail saw-tooths, so every size is checked, in blocks and with certified arithmetic. "
+        "Below that size the tail saw-tooths, so every size is checked, in blocks and with certified"
+        " arithmetic. "
     )
     if size == 1:
         return paragraph(search + prose("It holds at all of them."))

@@ -13,11 +13,18 @@ import numpy as np
 import sympy as sp
 from flint import arb, ctx, fmpq
 
-from symbound.numeric import array_bounds, dyadic as dy, float_interval_function, interval_function
+from symbound.numeric import Undefined, array_bounds, dyadic as dy, float_interval_function, interval_function
 from symbound.numeric.enclosures import Interval
+from symbound.numeric.ties import exact_form
 
 SYMBOLS = x, y = sp.symbols("x y")
 POINTS_PER_EXPRESSION = 25
+SIMPLE = [
+    *map(sp.Rational, ("0", "1", "-1", "2", "1/2", "1/3", "-2/3", "9/4", "8")),
+    sp.log(2),
+    sp.E,
+    sp.sqrt(2),
+]
 PRECISIONS = (8, 24, 53, 53, 64, 64, 113, 113, 200, 333, 700)
 UNARY = (sp.exp, sp.log) * 4 + (sp.Abs, sp.floor, sp.ceiling, sp.sign, sp.sinh, sp.cosh, sp.tanh, sp.erf)
 UNARY += (sp.gamma, sp.loggamma, sp.factorial, sp.LambertW)
@@ -62,7 +69,7 @@ def random_expression(rng, depth):
 
 
 def random_number(rng):
-    """A dyadic, often one where mpmath's own intervals miss: few bits, near 1 or 1/4 or -1/e, huge or tiny."""
+    """Often a number at which mpmath's own intervals miss: few bits, near 1, 1/4 or -1/e, huge or tiny."""
     mantissa, sign = rng.getrandbits(rng.choice((2, 8, 53, 150))) | 1, rng.choice((1, 1, 1, -1))
     size = rng.choice((rng.randint(-3, 4),) * 3 + (rng.randint(-60, 12), rng.randint(-1100, 1100)))
     kind, tiny = rng.randrange(12), rng.randint(5, 320)
@@ -106,7 +113,7 @@ OUTSIDE = {
 
 
 def oracle(expr, values):
-    """The value in Arb; nan if it is beyond Arb, and ArithmeticError if it is surely undefined."""
+    """The value in Arb; nan if it is beyond Arb, and ArithmeticError if surely undefined."""
     if expr.is_Symbol:
         return values[expr]
     if not expr.args:
@@ -164,6 +171,30 @@ def trial(rng, expr, functions):
         return back_end, judge(*ends, truth) if ends else "MISSED", (point, others, prec)
 
 
+def exact_trial(rng, expr):
+    """The exact back end, at the simple points where ties and cancellations happen."""
+    point = [rng.choice(SIMPLE) for _ in SYMBOLS]
+    try:
+        form = exact_form(expr, SYMBOLS, point)
+        if form is None:
+            return "forms", "out of reach", point
+        ends = (arb(0), arb(0)) if form.is_zero() else map(ball, form.enclose(100))
+    except Undefined:
+        ends = None
+    with ctx.workprec(500):
+        try:
+            truth = oracle(
+                expr, {symbol: oracle(value, {}) for symbol, value in zip(SYMBOLS, point, strict=True)}
+            )
+        except ArithmeticError:
+            return "forms", "MISSED" if ends else "undefined, and flagged", point
+        return (
+            "forms",
+            "beyond Arb" if not truth.is_finite() else judge(*ends, truth) if ends else "MISSED",
+            point,
+        )
+
+
 def run(count, seed):
     """Tallies until so many values have been compared, and lists the misses."""
     rng, tally, misses = random.Random(seed), Counter(), []
@@ -171,8 +202,8 @@ def run(count, seed):
     while compared < count:
         expr = random_expression(rng, rng.choice((1, 1, 2, 2, 3, 4)))
         functions = interval_function(expr, SYMBOLS), float_interval_function(expr, SYMBOLS)
-        for _ in range(POINTS_PER_EXPRESSION):
-            back_end, outcome, case = trial(rng, expr, functions)
+        trials = [trial(rng, expr, functions) for _ in range(POINTS_PER_EXPRESSION)]
+        for back_end, outcome, case in (*trials, exact_trial(rng, expr)):
             tally[back_end, outcome] += 1
             compared += outcome in ("contained", "MISSED")
             if outcome == "MISSED":

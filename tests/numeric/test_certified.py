@@ -210,6 +210,7 @@ def test_threads_and_the_callers_precision_do_not_interfere():
         (x**3 + R(1, 1000), -5, 7, "-0.1"),
         (sp.exp(x) - 1, -1, 3, "0"),
         (x - 2, 2, 3, "2"),
+        (x * sp.exp(x) - R(1, 10**40), 0, 1, "1.00000e-40"),
     ],
     ids=lambda case: str(case)[:30],
 )

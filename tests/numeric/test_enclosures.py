@@ -30,7 +30,7 @@ TWO = R(2)
 def test_random_expressions_stay_inside_their_enclosures():
     tally, misses = arb_fuzz.run(10_000, seed=1)
     assert not misses
-    assert all(tally[back_end, "contained"] > 100 for back_end in ("intervals", "doubles", "arrays"))
+    assert all(tally[back_end, "contained"] > 100 for back_end in ("intervals", "doubles", "arrays", "forms"))
 
 
 def test_the_comparison_catches_a_missing_widening(monkeypatch):

@@ -62,15 +62,15 @@ def test_formats():
 
 def test_comparisons_are_exact():
     assert 0.0429469408346737 < RADIUS <= 0.0429469408346738
-    assert RADIUS > sp.sqrt(sp.log(40) / 2000)
+    assert sp.sqrt(sp.log(40) / 2000) < RADIUS
     assert mpmath.mpf("0.04") < RADIUS < Decimal("0.05") < math.inf
     assert sorted([RADIUS, 1, TINY, Fraction(1, 100)]) == [TINY, Fraction(1, 100), RADIUS, 1]
     assert RADIUS != "0.0429469408346738"
-    assert RADIUS == pytest.approx(0.0429469408)
+    assert pytest.approx(0.0429469408) == RADIUS
 
 
 def test_arithmetic_keeps_digits_and_size():
-    assert 100 * RADIUS == pytest.approx(4.29469408346738)
+    assert pytest.approx(4.29469408346738) == 100 * RADIUS
     assert sp.log(TINY * 2) == pytest.approx(-1e30)
     with mpmath.workdps(50):
         assert abs(evaluate(sp.log(x), {x: 2}, 50) - mpmath.log(2)) < 1e-49

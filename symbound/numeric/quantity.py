@@ -1,0 +1,143 @@
+"""An expression at exact values, from which ever closer enclosures can be drawn."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+import sympy as sp
+from sympy.core.function import AppliedUndef
+
+from symbound.errors import DomainError, UndecidedError
+from symbound.exact import Huge, substitute
+from symbound.functions import Bin, BinInv, HypInv, Phi
+from symbound.numeric import dyadic as dy, floats, intervals as iv
+from symbound.numeric.enclosures import Number, Values, at_point, constant, interval_program, operands
+from symbound.numeric.intervals import Context, Ends
+
+if TYPE_CHECKING:
+    from symbound.numeric.forms import Form
+
+_BASE_LIMIT = 4096
+_MAX_INPUT_BITS = 40_000
+_JUMPING = (sp.floor, sp.ceiling, sp.binomial, Bin, BinInv, HypInv, Phi)
+
+
+class Quantity:
+    __slots__ = ("_form", "expr", "numbers", "symbols")
+
+    def __init__(self, expr: sp.Expr, values: Values | None) -> None:
+        self.expr = expr
+        self.symbols, self.numbers = operands(expr, values)
+        renamed, counts = _with_counts_apart(expr)
+        if counts and all(isinstance(number, int | Fraction | sp.Rational) for number in self.numbers):
+            given = dict(zip(self.symbols, self.numbers, strict=True))
+            exact = given | {name: substitute(count, given) for name, count in counts}
+            self.expr, (self.symbols, self.numbers) = renamed, operands(renamed, exact)
+        self._form: list[Form | None] = []
+
+    def roughly(self) -> floats.Box:
+        return floats.at_point(self.expr, self.symbols, self.numbers)
+
+    def form(self) -> Form | None:
+        """The value in a normal form in which equal terms have cancelled, if it is defined and has one."""
+        if not self._form:
+            from symbound.numeric.ties import exact_form
+
+            self._form.append(exact_form(self.expr, self.symbols, self.numbers))
+        return self._form[0]
+
+    def equals(self, number: Number) -> bool:
+        from symbound.numeric.ties import equal
+
+        form = self.form()
+        return form is not None and equal(form, number)
+
+    def enclosures(self, bits: int) -> Iterator[Ends]:
+        """Enclosures of a value that is surely defined, until the precision reaches its limit.
+
+        Raises ``Undefined`` if it surely is not.
+        """
+        program, prec, limit = interval_program(self.expr, self.symbols), bits, 0
+        while True:
+            ends = at_point(program, self.numbers, prec)
+            stuck = ends is None or self._form or prec > 2 * bits + 1024
+            if stuck and prec > bits and (form := self.form()) is not None:
+                ends = iv.clipped(ends or iv.REALS, form.enclose(prec))
+            if ends:
+                yield ends
+            limit = limit or 2 * bits + _spare_precision([self.expr, *self.numbers])
+            if prec >= limit:
+                return
+            prec = min(max(2 * prec, bits + _lost_bits(ends, prec) + 16), limit)
+
+    def refusal(self, undefined: bool) -> Exception:
+        from symbound.render import text, with_numbers
+
+        pairs = zip(self.symbols, self.numbers, strict=True)
+        place = ", ".join(
+            f"{text(symbol)} = {text(with_numbers(symbol, {symbol: number}))[:40]}"
+            for symbol, number in pairs
+        )
+        subject = f"{text(self.expr)[:200]}{' at ' * bool(place)}{place}"
+        if undefined:
+            return DomainError(f"{subject} has no real value; check each logarithm, root and divisor in it")
+        return UndecidedError(
+            f"could not certify {subject} within the limit on precision; try less extreme values"
+        )
+
+
+@lru_cache(maxsize=4096)
+def _with_counts_apart(expr: sp.Expr) -> tuple[sp.Expr, tuple[tuple[sp.Symbol, sp.Expr], ...]]:
+    """Names each operand such as m * (k/m) of a function that jumps, so that it can be worked out exactly."""
+    names: dict[sp.Expr, sp.Symbol] = {}
+
+    def visit(node: sp.Expr) -> sp.Expr:
+        if isinstance(node, AppliedUndef) or not node.has(*_JUMPING):
+            return node
+        jumps = isinstance(node, _JUMPING)
+        args = [
+            names.setdefault(arg, sp.Dummy(str(arg))) if jumps and _is_worth_naming(arg) else visit(arg)
+            for arg in node.args
+        ]
+        return node.func(*args, evaluate=False)
+
+    return visit(expr), tuple((name, arg) for arg, name in names.items())
+
+
+def _is_worth_naming(node: sp.Expr) -> bool:
+    return bool(node.free_symbols) and node.func in (sp.Add, sp.Mul, sp.Pow) and _is_rational_function(node)
+
+
+def _is_rational_function(node: sp.Expr) -> bool:
+    if node.is_Add or node.is_Mul or (node.is_Pow and node.exp.is_Integer):
+        return all(map(_is_rational_function, node.args))
+    return node.is_Rational or isinstance(node, sp.Symbol | AppliedUndef)
+
+
+def _lost_bits(ends: Ends | None, prec: int) -> int:
+    """An estimate. With no good bit, the length of the exponent tells how many an exponential has taken."""
+    if not (ends and ends[0][1] and ends[1][1]):
+        return 0
+    good = iv.accuracy(ends)
+    return prec - good if good else max(prec, dy.magnitude(ends[0]).bit_length())
+
+
+def _spare_precision(numbers: Sequence[Number]) -> int:
+    return _BASE_LIMIT + 3 * min(_input_bits(numbers), _MAX_INPUT_BITS)
+
+
+def _input_bits(numbers: Sequence[Number]) -> int:
+    """The length of the numbers given, which sets how closely they can cancel."""
+    total = 0
+    for number in numbers:
+        if isinstance(number, int | Fraction | sp.Rational):
+            total += number.numerator.bit_length() + number.denominator.bit_length()
+        elif isinstance(number, Huge):
+            size = abs(dy.magnitude(constant(Context(64), number)[0]))
+            total += size if size < _MAX_INPUT_BITS else size.bit_length()
+        else:
+            total += _input_bits(number.args)
+    return total
