@@ -163,6 +163,8 @@ class Unicode(Ascii):
         return " " if last in ")|" else "·"
 
     def power(self, base: Piece, exponent: Piece) -> str:
+        if "^" in base.text and not base.text.endswith(")"):
+            base = self.brackets(base) if base.text[0] not in "|⌊⌈" else base
         if re.fullmatch(r"[0-9]", exponent.text):
             return base.text + exponent.text.translate(self._SUPERSCRIPTS)
         bare = re.fullmatch(r"[0-9]+|\w", exponent.text)

@@ -55,7 +55,7 @@ class Fitter:
         return words_width(latex) <= self.room - 10
 
     def _inline(self, math: Math) -> str:
-        formula = self._formula(math, self.room - 2, display=False)
+        formula = self._formula(math, self.room - 1, display=False)
         if math_width(formula, display=False) > self.room / 2:
             # TeX itself breaks only after a sign.
             formula = "".join(r"\allowbreak " * (cost > 1) + part for part, cost in segments(formula))

@@ -11,6 +11,9 @@ from symbound.render.widths import words_width
 from symbound.statements.prose import Prose, Table
 
 _CELL_PADDING = 1.25
+# A crowded table is set in smaller type, with less padding: a line then holds more em.
+_SMALL = r"\footnotesize\setlength{\tabcolsep}{4pt}"
+_SMALL_SAVING, _SMALL_GAIN = 0.4, 1.17
 _NARROWEST_COLUMN = 4.5
 _LINES_ON_A_PAGE = 30
 
@@ -35,7 +38,12 @@ def latex_table(table: Table, fit: Fitter) -> str:
     """A ``tabular``, or several with the same header when one might not fit on a page."""
     rows = [row for row in (table.header, *table.rows) if row]
     natural = [max(words_width(fit.prose(cell)) for cell in cells) + 0.3 for cells in zip(*rows, strict=True)]
+    wanted = sum(
+        min(width, 12) if kind == "p" else width for width, kind in zip(natural, table.align, strict=True)
+    )
+    small = wanted + _CELL_PADDING * len(natural) > fit.room
     room = fit.room - _CELL_PADDING * len(natural)
+    room = (room + _SMALL_SAVING * len(natural)) * _SMALL_GAIN if small else room
     widths = _column_widths(natural, table.align, room)
     columns = [
         _Column(kind, max(width, min(full, _NARROWEST_COLUMN)), max(width, _NARROWEST_COLUMN) < full)
@@ -52,7 +60,7 @@ def latex_table(table: Table, fit: Fitter) -> str:
         used += height
     specifiers = "".join(column.specifier for column in columns)
     shrink = sum(column.width for column in columns) > room + 0.1
-    return "\n".join(_tabular(specifiers, head + page, shrink) for page in pages)
+    return "\n".join(_tabular(specifiers, head + page, _SMALL * small, shrink) for page in pages)
 
 
 def _row(row: Sequence[Prose], columns: list[_Column], fit: Fitter) -> tuple[str, int]:
@@ -63,13 +71,13 @@ def _row(row: Sequence[Prose], columns: list[_Column], fit: Fitter) -> tuple[str
     return f"  {' & '.join(cells)} {end}", round(max([1, *heights]))
 
 
-def _tabular(columns: str, lines: list[str], shrink: bool) -> str:
+def _tabular(columns: str, lines: list[str], size: str, shrink: bool) -> str:
     body = "\n".join([rf"\begin{{tabular}}{{{columns}}}", r"  \hline", *lines, r"  \hline", r"\end{tabular}"])
     body = rf"\resizebox{{\linewidth}}{{!}}{{{body}}}" if shrink else body
     return "\n".join(
         [
             r"\begin{center}\smallskip",
-            r"\renewcommand{\arraystretch}{1.25}",
+            r"\renewcommand{\arraystretch}{1.25}" + size,
             body,
             r"\par\smallskip\end{center}",
         ]

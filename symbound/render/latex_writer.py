@@ -38,6 +38,12 @@ _PREAMBLE = r"""\documentclass[11pt]{article}
 \setlength{\emergencystretch}{\linewidth}\setlength{\jot}{6pt}
 \renewcommand{\labelitemi}{$\bullet$}"""
 
+# Beamer sets a proof in one box, which cannot continue on the next slide.
+_BREAKABLE_PROOFS = r"""\ifdefined\frametitle
+  \setbeamertemplate{proof begin}{\par\medskip\structure{\insertproofname}\ }
+  \setbeamertemplate{proof end}{\par\medskip}
+\fi"""
+
 
 class LatexWriter:
     def __init__(self, naming: Naming) -> None:
@@ -70,6 +76,7 @@ class LatexWriter:
             for kind in _kinds(body)
         ]
         lines += [r"\setlength{\emergencystretch}{\linewidth}\setlength{\jot}{6pt}"]
+        lines += [_BREAKABLE_PROOFS] * (r"\begin{proof}" in body)
         lines += [self._heading("section", title)] * bool(title)
         return "\n".join([*lines, "", body, "", r"\endgroup", ""])
 
@@ -97,7 +104,7 @@ class LatexWriter:
     def _heading(self, command: str, title: str) -> str:
         heading = f"\\{command}{'*' * (not self._numbered)}{{{title}}}"
         # Inside a beamer frame, a sectioning command prints nothing.
-        in_either_host = rf"\ifdefined\frametitle\textbf{{{title}}}\else{heading}\fi"
+        in_either_host = rf"\ifdefined\frametitle\medskip\textbf{{{title}}}\else{heading}\fi"
         return in_either_host if self._fit.room == _SLIDE else heading
 
     def _paragraph(self, paragraph: Paragraph, ends_proof: bool) -> str:

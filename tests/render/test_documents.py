@@ -21,6 +21,11 @@ def test_a_fragment_can_be_included_twice(tex, tmp_path):
     assert compile_latex(erm().latex(fragment=True) * 2, tmp_path, "article").exists()
 
 
+def test_a_long_proof_continues_on_the_next_slide(tex, tmp_path):
+    compile_latex(Notes("", erm(), erm()).latex(fragment=True), tmp_path, "beamer")
+    assert "Overfull" not in (tmp_path / "document.log").read_text(errors="replace")
+
+
 def test_nested_notes_become_sections_with_contents():
     source = course().latex()
     assert re.findall(r"\\section\{(.*)\}", source) == [
