@@ -8,9 +8,12 @@ from typing import NamedTuple
 import sympy as sp
 
 from symbound.errors import DomainError, UndecidedError
-from symbound.numeric import Real, Rounding, ceiling, evaluate, floor, holds_at
+from symbound.numeric import Real, Rounding, ceiling, evaluate, floor, holds_at, interval_function
+from symbound.relations import Relation
 from symbound.solving.chain import Chain, Direction
 from symbound.solving.problem import Problem
+
+_DOUBLE_BITS = 40
 
 
 class Answer(NamedTuple):
@@ -61,8 +64,20 @@ def _by_formula(
 
 
 def _is_last_to_hold(problem: Problem, values: Mapping[sp.Expr, sp.Expr], n: int, beyond: int) -> bool:
-    point = {**values, problem.unknown: sp.Integer(n)}
-    if not all(holds_at(relation, point) for relation in (*problem.limits, problem.inequality)):
-        return False
-    point[problem.unknown] = sp.Integer(beyond)
-    return holds_at(problem.inequality, point) is False
+    point, outside = ({**values, problem.unknown: sp.Integer(x)} for x in (n, beyond))
+    bits = n.bit_length()
+    return (
+        all(holds_at(limit, point) for limit in problem.limits)
+        and _truth(problem.inequality, point, bits) is True
+        and _truth(problem.inequality, outside, bits) is False
+    )
+
+
+def _truth(inequality: Relation, point: Mapping[sp.Expr, sp.Expr], bits: int) -> bool | None:
+    """Beside a long answer the sides agree to about as many bits, so the precision starts above that."""
+    if bits > _DOUBLE_BITS:
+        enclosure = interval_function(inequality.slack, tuple(point))
+        slack = enclosure(*((value, value) for value in point.values()), prec=64 * (bits // 32 + 2))
+        if slack and slack.defined and slack.sign:
+            return slack.sign > 0
+    return holds_at(inequality, point)

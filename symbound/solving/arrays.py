@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from typing import Any, TypeAlias
 
@@ -13,12 +14,23 @@ from symbound.errors import InputError, SymboundError
 from symbound.numeric import array_bounds, array_ceiling
 from symbound.relations import Relation
 from symbound.solving.answers import answer, rounding
+from symbound.solving.chain import Chain
 from symbound.solving.inputs import exact_values, is_array
 from symbound.solving.problem import Problem
+from symbound.solving.textbook import logarithm
 
 Array: TypeAlias = NDArray[Any]
 
 _FLOAT_TOLERANCE = 1e-12  # relative; an element that doubles enclose less closely is done as a scalar
+_LEAST_FLOAT = math.ulp(0)
+_COMPARISONS = {
+    "<": np.less,
+    "<=": np.less_equal,
+    ">": np.greater,
+    ">=": np.greater_equal,
+    "==": np.equal,
+    "!=": np.not_equal,
+}
 
 
 def answers(problem: Problem, values: Mapping[sp.Symbol, Any]) -> Array:
@@ -43,7 +55,9 @@ def _as_array(symbol: sp.Symbol, value: Any) -> Array:
     if np.ma.is_masked(value):
         raise InputError(f"{symbol} has masked elements; fill them or leave them out")
     if hasattr(value, "shape"):
-        return np.asarray(value)
+        array = np.asarray(value)
+        # A narrower float, too, means the decimal that it prints.
+        return array.astype(str).astype(np.float64) if array.dtype in (np.float16, np.float32) else array
     # NumPy would turn a list of long integers and floats into floats alone.
     array = np.array(value, dtype=object)
     plain = all(type(item) is float or (type(item) is int and abs(item) < 2**53) for item in array.flat)
@@ -56,24 +70,9 @@ def _by_formula(
     """The closed form's values, and where they are not yet certain."""
     chain = problem.chain
     assert chain is not None
-    conditions = [c for c, symbols in problem.requirements if values.keys() >= symbols] + [*chain.provisos]
-    if problem.whole:
-        result, pending = (_spread(part, shape) for part in array_ceiling(chain.relation.rhs, values))
-        if chain.direction == "<=":
-            result -= 1
-        values = {**values, problem.unknown: result}
-        conditions += problem.limits
-        if chain.link != "iff":
-            beyond = {**values, problem.unknown: result + (1 if chain.direction == "<=" else -1)}
-            pending |= _doubtful(problem.inequality.negated(), beyond) | _doubtful(problem.inequality, values)
-    else:
-        lower, upper = array_bounds(chain.relation.rhs, values)
-        pending = _spread(~(upper - lower <= _FLOAT_TOLERANCE * np.abs(upper)), shape)
-        # One more step keeps the float safe when it is read back as the decimal that it prints.
-        up = rounding(problem, chain.direction) == "up"
-        result = _spread(np.nextafter(upper if up else lower, np.inf if up else -np.inf), shape)
-        conditions += problem.boundary_checks
-    for condition in conditions:
+    result, pending = (_integers if problem.whole else _floats)(problem, chain, values, shape)
+    requirements = (condition for condition, symbols in problem.requirements if values.keys() >= symbols)
+    for condition in (*requirements, *chain.provisos):
         pending |= _doubtful(condition, values)
     for symbol in problem.region.integers & values.keys():
         if isinstance(array := values[symbol], np.ndarray) and array.dtype.kind == "f":
@@ -81,21 +80,52 @@ def _by_formula(
     return result, pending
 
 
+def _integers(
+    problem: Problem, chain: Chain, values: Mapping[sp.Expr, Any], shape: tuple[int, ...]
+) -> tuple[Array, Array]:
+    result, pending = (_spread(part, shape) for part in array_ceiling(chain.relation.rhs, values))
+    outward = -1 if chain.direction == ">=" else 1
+    if outward > 0:
+        result -= 1
+    checks = list(problem.limits)
+    if chain.link != "iff":  # there may be no whole number between the two roots
+        checks.append(chain.last_equivalent)
+        pending |= _doubtful(chain.last_equivalent.negated(), {**values, problem.unknown: result + outward})
+    for check in checks:
+        pending |= _doubtful(check, {**values, problem.unknown: result})
+    return result, pending
+
+
+def _floats(
+    problem: Problem, chain: Chain, values: Mapping[sp.Expr, Any], shape: tuple[int, ...]
+) -> tuple[Array, Array]:
+    formula, up = chain.relation.rhs, rounding(problem, chain.direction) == "up"
+    lower, upper = array_bounds(formula, values)
+    # One more step keeps the float safe when it is read back as the decimal that it prints.
+    result = _spread(np.nextafter(upper if up else lower, np.inf if up else -np.inf), shape)
+    pending = _spread(~(upper - lower <= _FLOAT_TOLERANCE * np.abs(upper)), shape)
+    if up and pending.any() and chain.proves(formula):
+        underflows = array_bounds(logarithm(formula, chain), values)[1] < math.log(_LEAST_FLOAT) - 1
+        result[underflows], pending[underflows] = _LEAST_FLOAT, False
+    for check in problem.boundary_checks:
+        pending |= _doubtful(check, values)
+    return result, pending
+
+
 def _spread(array: Array, shape: tuple[int, ...]) -> Array:
     return array if np.shape(array) == shape else np.broadcast_to(array, shape).copy()
 
 
-def _doubtful(condition: Relation, values: Mapping[sp.Expr, Any]) -> Array | bool:
+def _doubtful(condition: Relation, values: Mapping[sp.Expr, Any]) -> Array:
     """Where doubles do not show that the condition holds."""
-    if condition.op in ("==", "!="):
-        lower, upper = array_bounds(condition.slack, values)
-        return ~((lower > 0) | (upper < 0)) if condition.op == "!=" else True
     array, limit = values.get(condition.lhs), condition.rhs
     if isinstance(array, np.ndarray) and limit.is_Integer and abs(limit) < 2**53:
-        compare = {"<": np.less, "<=": np.less_equal, ">": np.greater, ">=": np.greater_equal}[condition.op]
-        return ~compare(array, int(limit))
-    lower, _ = array_bounds(condition.slack, values)
-    return ~(lower > 0 if condition.strict else lower >= 0)
+        return ~_COMPARISONS[condition.op](array, int(limit))
+    (left_low, left_high), (right_low, right_high) = (
+        array_bounds(side, values) for side in (condition.lhs, limit)
+    )
+    greater, less = left_low > right_high, left_high < right_low
+    return ~(greater & (condition.op in (">", ">=", "!=")) | less & (condition.op in ("<", "<=", "!=")))
 
 
 def _completed(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import Literal, TypeAlias
 
 import sympy as sp
@@ -73,6 +74,11 @@ class Chain:
     def link(self) -> Link:
         """How the first relation stands to the latest. At most one step is not an equivalence."""
         return next((step.link for step in self.steps if step.link and step.link != "iff"), "iff")
+
+    @property
+    def last_equivalent(self) -> Relation:
+        """The latest relation that says just what the first does."""
+        return [*takewhile(lambda step: step.link in (None, "iff"), self.steps)][-1].relation
 
     @property
     def setting(self) -> Region:

@@ -48,27 +48,40 @@ def _slopes_of_sums(expr: sp.Expr, x: sp.Symbol) -> tuple[tuple[sp.Expr, sp.Expr
     return tuple((part, multiplied_out(x * part.diff(x))) for part in dict.fromkeys(smooth))
 
 
-def _hoeffding_tail(k: sp.Expr, m: sp.Expr, p: sp.Expr) -> sp.Expr:
-    return sp.exp(-2 * m * rebuild(sp.Max, [sp.S.Zero, p - multiplied_out(k / m)]) ** 2)
+def _clamped(share: sp.Expr, low: sp.Expr, high: sp.Expr) -> sp.Expr:
+    """Any probability from ``low`` to ``high``; a ``low`` above 1 stands for 1."""
+    return rebuild(sp.Min, [sp.S.One, high, rebuild(sp.Max, [low, share])])
 
 
-def _hoeffding_limit(k: sp.Expr, m: sp.Expr, risk: sp.Expr) -> sp.Expr:
-    """Above this rate, with or without replacement, at most k marked draws have a chance below ``risk``."""
-    return k / m + sp.sqrt(-sp.log(risk) / (2 * m))
+def _binomial(share: sp.Expr, k: sp.Expr, m: sp.Expr, p: sp.Expr) -> sp.Expr:
+    """Hoeffding's inequality bounds each tail."""
+    excess = multiplied_out(k / m) - p
+    above, below = (sp.exp(-2 * m * rebuild(sp.Max, [sp.S.Zero, gap]) ** 2) for gap in (excess, -excess))
+    return _clamped(share, 1 - above, below)
+
+
+def _radius(m: sp.Expr, risk: sp.Expr) -> sp.Expr:
+    """Hoeffding's radius, which holds with or without replacement."""
+    return sp.sqrt(-sp.log(risk) / (2 * m))
+
+
+def _binomial_limit(share: sp.Expr, k: sp.Expr, m: sp.Expr, risk: sp.Expr) -> sp.Expr:
+    rate = multiplied_out(k / m)
+    return _clamped(share, rate - _radius(m, 1 - risk), rate + _radius(m, risk))
 
 
 _STAND_INS: dict[type, Callable[..., sp.Expr]] = {
     sp.floor: lambda share, x: x - share,
     sp.ceiling: lambda share, x: x + share,
-    Bin: lambda share, k, m, p: share * _hoeffding_tail(k, m, p),
-    BinInv: lambda share, k, m, risk: share * _hoeffding_limit(k, m, risk),
-    HypInv: lambda share, k, m, risk, total: share * (total * _hoeffding_limit(k, m, risk) + 1),
+    Bin: _binomial,
+    BinInv: _binomial_limit,
+    HypInv: lambda share, k, m, risk, total: share * (total * (k / m + _radius(m, risk)) + 1),
 }
 
 
 @lru_cache(maxsize=256)
 def envelope(expr: sp.Expr, unknown: sp.Symbol) -> tuple[sp.Expr, tuple[sp.Symbol, ...]]:
-    """An expression with new symbols that, at each point, equals ``expr`` for some values of them in [0, 1]."""
+    """An expression in new symbols that, at each x > 0, equals ``expr`` for some values in [0, 1]."""
     shares: dict[sp.Expr, sp.Symbol] = {}
 
     def visit(node: sp.Expr) -> sp.Expr:
@@ -77,6 +90,18 @@ def envelope(expr: sp.Expr, unknown: sp.Symbol) -> tuple[sp.Expr, tuple[sp.Symbo
         args = [visit(arg) for arg in node.args]
         if node.func in _STAND_INS:
             return _STAND_INS[node.func](shares.setdefault(node, sp.Dummy()), *args)
-        return multiplied_out(rebuild(node.func, args))
+        return _distributed(rebuild(node.func, args), unknown)
 
     return visit(expr), tuple(shares.values())
+
+
+def _distributed(expr: sp.Expr, unknown: sp.Symbol) -> sp.Expr:
+    """Sums multiplied out, and a factor c x^n taken into a Max or a Min, so that powers of x cancel."""
+    factors = sp.Mul.make_args(expr)
+    extreme = next((factor for factor in factors if factor.func in (sp.Max, sp.Min)), None)
+    if extreme is not None:
+        coefficient, exponent = (expr / extreme).as_coeff_exponent(unknown)
+        if coefficient.is_Rational and exponent.is_Integer:
+            func = extreme.func if coefficient > 0 else sp.Min if extreme.func is sp.Max else sp.Max
+            return rebuild(func, [multiplied_out(expr / extreme * term) for term in extreme.args])
+    return multiplied_out(expr)

@@ -14,6 +14,7 @@ from symbound.solving.peeling import beyond, radicand, two_sided
 from symbound.solving.terms import CONSTANT, LOG, Terms, compound_cores, terms_in
 from symbound.solving.textbook import (
     exponential,
+    ln,
     logarithm,
     logs_merged,
     multiplied_out,
@@ -51,7 +52,7 @@ def _lone_factor(side: sp.Expr, chain: Chain) -> tuple[sp.Expr, sp.Expr]:
 
 def _log_of_powers(product: sp.Expr) -> sp.Expr:
     powers = (factor.as_base_exp() for factor in sp.Mul.make_args(product))
-    return sp.Add(*(exponent * sp.log(base) for base, exponent in powers))
+    return sp.Add(*(exponent * ln(base) for base, exponent in powers))
 
 
 def _square(chain: Chain, lhs: sp.Expr, rhs: sp.Expr) -> Iterator[Chain]:
@@ -66,7 +67,9 @@ def _square(chain: Chain, lhs: sp.Expr, rhs: sp.Expr) -> Iterator[Chain]:
 
 def _clear_denominator(chain: Chain, lhs: sp.Expr, rhs: sp.Expr) -> Iterator[Chain]:
     factors = (factor for term in sp.Add.make_args(lhs - rhs) for factor in sp.Mul.make_args(term))
-    divisors = (1 / f for f in factors if f.is_Pow and f.base.is_Add and f.exp.is_Integer and f.exp < 0)
+    divisors = (
+        1 / f for f in factors if f.is_Pow and not f.base.is_Symbol and f.exp.is_Integer and f.exp < 0
+    )
     if (divisor := next(filter(chain.involves, divisors), None)) is not None:
         for sign, known in chain.signs(divisor):
             left, right = (
@@ -149,9 +152,11 @@ def _lambert(chain: Chain, core: sp.Expr, terms: Terms) -> Iterator[Chain]:
         w, of_log = raised(core, abs(p)), of_log / abs(p)
         for sign, known in chain.signs(of_power if p > 0 else of_log):
             if p > 0:
-                yield from _linear_and_log(known, w, sign, -of_log / of_power, -constant / of_power)
+                a, b = quotient(-of_log, of_power), quotient(-constant, of_power)
+                yield from _linear_and_log(known, w, sign, a, b)
             else:
-                yield from _linear_times_log(known, w, sign, constant / of_log, -of_power / of_log)
+                k, level = quotient(constant, of_log), quotient(-of_power, of_log)
+                yield from _linear_times_log(known, w, sign, k, level)
 
 
 def _above_branch_point(argument: sp.Expr) -> Relation:
@@ -180,7 +185,7 @@ def _linear_and_log(chain: Chain, w: sp.Expr, sign: int, a: sp.Expr, b: sp.Expr)
         enough = Relation(w, chain.op(), _elementary_root(a, b))
         for known in signed.given(_above_branch_point(argument)):
             if chain.direction == ">=":
-                spurious = prose("The inequality also holds for very small {}; that is no guarantee.", w)
+                spurious = prose("Solutions at very small {} are spurious: larger values fail.", w)
                 for kept in beyond(known, w, -a * lower, _on_branch(-1), spurious, larger=True):
                     yield replace(kept, log_linear=LogLinear(w, a, b, enough))
                 yield from beyond(known, w, -a * principal, _on_branch(0), None, larger=False)
@@ -191,7 +196,7 @@ def _linear_and_log(chain: Chain, w: sp.Expr, sign: int, a: sp.Expr, b: sp.Expr)
 def _elementary_root(a: sp.Expr, b: sp.Expr) -> sp.Expr:
     """2a(ln(2a) - 1) + 2b, where w meets the tangent of a ln w + b that has slope 1/2."""
     above = a.as_numer_denom()[0].as_coeff_Mul()[1]
-    return 2 * a / above * logs_merged(above * (sp.log(2 * a) - 1 + b / a))
+    return 2 * a / above * logs_merged(above * (ln(2 * a) - 1 + b / a))
 
 
 def _linear_times_log(chain: Chain, w: sp.Expr, sign: int, k: sp.Expr, level: sp.Expr) -> Iterator[Chain]:

@@ -99,7 +99,7 @@ def _substituted(problem: Problem, formulas: tuple[tuple[sp.Symbol, sp.Expr], ..
         Relation(sp.floor(f, evaluate=False), "==", f) for s, f in formulas if s in problem.region.integers
     ]
     integers = problem.region.integers - dict(formulas).keys()
-    region = Region((*map(put_in, problem.region.conditions), *whole), integers) & extra
+    region = Region((*map(put_in, problem.stated.conditions), *whole), integers) & extra
     fresh = set().union(*(formula.free_symbols for _, formula in formulas)) - problem.region.free_symbols
     region = default_ranges(fresh, extra) & region
     return pose(put_in(problem.inequality), problem.unknown, region, necessary=problem.necessary)
@@ -107,7 +107,7 @@ def _substituted(problem: Problem, formulas: tuple[tuple[sp.Symbol, sp.Expr], ..
 
 def exact_values(problem: Problem, values: Mapping[sp.Symbol, object]) -> dict[sp.Expr, sp.Expr]:
     """The values as exact numbers, if they meet every condition that speaks only of them."""
-    numbers = {symbol: as_value(symbol.name, value) for symbol, value in values.items()}
+    numbers = {symbol: _number(symbol.name, value) for symbol, value in values.items()}
     for symbol, number in numbers.items():
         if not number.is_Rational and is_defined(number) is False:
             raise DomainError(f"{symbol} = {_shown(number)} is no real number; check its roots and divisors")
@@ -117,6 +117,13 @@ def exact_values(problem: Problem, values: Mapping[sp.Symbol, object]) -> dict[s
         if numbers.keys() >= symbols and (truth := holds_at(condition, numbers)) is not True:
             raise _refusal(condition, numbers, undecided=truth is None)
     return numbers
+
+
+def _number(name: str, value: object) -> sp.Expr:
+    return (_remembered_value if type(value) in (float, str) else as_value)(name, value)
+
+
+_remembered_value = lru_cache(maxsize=1024)(as_value)
 
 
 def _is_whole(number: sp.Expr) -> bool:

@@ -26,7 +26,7 @@ def peel(chain: Chain) -> Iterator[Chain]:
 def beyond(
     chain: Chain, core: sp.Expr, root: sp.Expr, reason: Prose, remark: Prose | None, *, larger: bool
 ) -> Iterator[Chain]:
-    """Keep one of two boundaries. The latest relation holds outside them if it reads >=, else between them."""
+    """Keeps one of two boundaries. The relation holds outside them if it reads >=, else between them."""
     if chain.link == "iff":
         link: Link = "implied by" if chain.direction == ">=" else "implies"
         kept = chain.then(core, chain.op(1 if larger else -1), root, reason, link)
@@ -69,8 +69,8 @@ def _product(chain: Chain, lhs: sp.Expr, rhs: sp.Expr) -> Iterator[Chain]:
     factor, rest = chain.split(lhs)
     if factor == 1:
         return
-    if rest.is_Pow and rest.exp.is_negative and chain.proves(rest.base):
-        for sign, known in chain.signs(rhs):
+    if rest.is_Pow and rest.exp.is_negative:
+        for sign, known in chain.signs(rhs * rest):
             reason = prose("multiply by {}", quotient(1 / rest, rhs))
             yield known.then(1 / rest, chain.op(-sign), quotient(factor, rhs), reason)
     for sign, known in chain.signs(factor):

@@ -9,6 +9,7 @@ import sympy as sp
 
 from symbound.errors import InputError, unknown_name
 from symbound.exact import power
+from symbound.functions import Bin, BinInv, HypInv, Phi
 from symbound.inequalities import domain_conditions, holds
 from symbound.relations import Region, Relation
 from symbound.render import text
@@ -23,15 +24,17 @@ _MOST_NODES = 2000
 # An answer for one of the first three is a guarantee: any larger value will do as well.
 GUARANTEES = (m, eps, delta)
 _USUAL_DIRECTION: dict[sp.Symbol, Direction] = {m: ">=", eps: ">=", delta: ">=", H: "<=", d: "<="}
+_COUNTS = {Phi: (0, 1), Bin: (0, 1), BinInv: (0, 1), HypInv: (0, 1, 3)}
 _RISKS = (eps, delta, mu, sp.Symbol("risk"))
 
 
 @dataclass(frozen=True)
 class Problem:
-    """``region`` binds: it holds the ranges, the caller's conditions and what the formulas need."""
+    """``stated`` has the ranges and the caller's conditions. ``region`` adds what the formulas need."""
 
     inequality: Relation
     unknown: sp.Symbol
+    stated: Region
     region: Region
     necessary: bool
     chain: Chain | None = None
@@ -86,12 +89,13 @@ class Problem:
 
     @cached_property
     def assumed(self) -> Region:
-        """The region with the formula's provisos, but for those that the whole checker can prove."""
-        region = self.region
-        for proviso in self.chain.provisos if self.chain else ():
-            seen = set(signs_seen(proviso.slack, region))
-            if not (seen <= ({1} if proviso.strict else {0, 1}) and holds(proviso, region)):
-                region = region.with_conditions([proviso])
+        """The region and the formula's provisos, less whatever was added that the whole checker proves."""
+        region = self.stated
+        for added in (*self.region.conditions, *(self.chain.provisos if self.chain else ())):
+            signs = set(signs_seen(added.slack, region))
+            promising = signs <= ({0, 1} if added.op in ("<=", ">=") else {1})
+            if added not in region.conditions and not (promising and holds(added, region)):
+                region = region.with_conditions([added])
         return region
 
     @cached_property
@@ -103,10 +107,11 @@ class Problem:
 def pose(inequality: Relation, unknown: sp.Symbol, region: Region, *, necessary: bool) -> Problem:
     """Adds the conditions under which every formula is defined, and looks for a closed form."""
     _require_solvable(inequality, unknown)
-    for relation in (*region.conditions, inequality):
-        region = region.with_conditions(_positive_bases(relation, region))
-        region = region.with_conditions(domain_conditions(relation, region))
-    problem = Problem(inequality, unknown, region, necessary)
+    stated = region = region & Region(integers=_counted(inequality) & {unknown})
+    for relation in (*stated.conditions, inequality):
+        for need in _needs(relation, region):
+            region = region if is_evident(need, region) else region.with_conditions([need])
+    problem = Problem(inequality, unknown, stated, region, necessary)
     refused: Link | None = "implied by" if necessary else "implies" if unknown in (m, H, d) else None
     start = Chain(unknown, region, (Step(inequality),))
     return replace(problem, chain=Isolator(problem.usual_direction, refused).isolate(start))
@@ -124,12 +129,16 @@ def _require_solvable(inequality: Relation, unknown: sp.Symbol) -> None:
         raise unknown_name("parameter", unknown.name, sorted(map(str, inequality.free_symbols)))
 
 
-def _positive_bases(relation: Relation, region: Region) -> list[Relation]:
-    """(1 - ε)^m has a value at ε = 3, but not one that falls with m."""
-    powers = sorted(relation.lhs.atoms(sp.Pow) | relation.rhs.atoms(sp.Pow), key=sp.default_sort_key)
-    needs = (
-        against_zero(node.base, strict=True)
-        for node in powers
-        if node.exp.free_symbols and node.base.free_symbols
-    )
-    return [need for need in needs if not is_evident(need, region)]
+def _counted(relation: Relation) -> frozenset[sp.Expr]:
+    """The arguments of special functions that count something."""
+    calls = relation.lhs.atoms(*_COUNTS) | relation.rhs.atoms(*_COUNTS)
+    return frozenset(call.args[place] for call in calls for place in _COUNTS[call.func])
+
+
+def _needs(relation: Relation, region: Region) -> tuple[Relation, ...]:
+    """What makes the relation defined, and positive bases: (1 - ε)^m has a value at ε = 3, but not one that
+    falls with m."""
+    nodes = (node for side in (relation.lhs, relation.rhs) for node in sp.postorder_traversal(side))
+    bases = [node.base for node in nodes if node.is_Pow and node.exp.free_symbols and node.base.free_symbols]
+    positive = [against_zero(base, strict=True) for base in bases]
+    return (*positive, *domain_conditions(relation, region.with_conditions(positive)))

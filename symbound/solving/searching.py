@@ -13,9 +13,11 @@ from symbound.numeric.dyadic import INF, MINUS_INF, Dyadic
 from symbound.relations import Region, Relation
 from symbound.render import region_prose, text
 from symbound.solving.answers import Answer, rounding
+from symbound.solving.boxes import as_number, is_countable, ordered
 from symbound.solving.chain import Direction
 from symbound.solving.problem import Problem
-from symbound.solving.sweep import Boundary, Sweep, as_number, is_countable, ordered
+from symbound.solving.sweep import STEP_FUNCTIONS, Boundary, Sweep
+from symbound.solving.verdicts import Judge
 from symbound.symbols import delta, eps
 
 # The end of the line that an answer's direction points to.
@@ -26,12 +28,21 @@ _OPPOSITE: dict[Direction, Direction] = {">=": "<=", "<=": ">="}
 class Search:
     def __init__(self, problem: Problem, values: Mapping[sp.Expr, sp.Expr], digits: int) -> None:
         self.problem, self.values, self.digits = problem, values, digits
-        self.sweep = Sweep(problem.unknown, values, whole=problem.whole, digits=digits)
+        self.sweep = Sweep(Judge(problem.unknown, values, whole=problem.whole), digits)
         self.holding = (*problem.limits, problem.inequality)
         self.failing = (*problem.limits, problem.inequality.negated())
         self.name = text(problem.unknown)
 
     def answer(self, *, formula_applies: bool) -> Answer:
+        try:
+            return self._by_meaning(formula_applies)
+        except UndecidedError:
+            if self.problem.inequality.slack.has(*STEP_FUNCTIONS):
+                raise
+            self.sweep.judge.call_on_checker()
+            return self._by_meaning(formula_applies)
+
+    def _by_meaning(self, formula_applies: bool) -> Answer:
         problem = self.problem
         chain = problem.chain if problem.answers_by_formula else None
         hint = chain.direction if chain else problem.usual_direction
@@ -81,7 +92,7 @@ class Search:
                 raise NoSolutionError(
                     f"no {self.name} meets {text(region_prose(conditions))} at these values"
                 )
-            within = f" with {text(region_prose(conditions))}" if conditions.conditions else ""
+            within = f" (given {text(region_prose(conditions))})" if conditions.conditions else ""
             raise NoSolutionError(
                 f"no solution: at these values the inequality fails for every {self.name}{within}"
             )

@@ -28,13 +28,14 @@ class Jet(NamedTuple):
 
 
 class Box(Context):
-    """``span`` is the range of ln(x/anchor). ``defined`` speaks of the last operation, ``smooth`` of all."""
+    """``span`` is the range of ln(x/anchor). ``defined`` speaks of the last operation, ``smooth`` of all,
+    and ``anchored`` says that all have a value at the anchor."""
 
-    __slots__ = ("smooth", "span")
+    __slots__ = ("anchored", "smooth", "span")
 
     def __init__(self, prec: int, x: Ends, anchor: dy.Dyadic) -> None:
         super().__init__(prec)
-        self.smooth = True
+        self.anchored = self.smooth = True
         self.span = elementary.log(self, iv.div(self, x, iv.point(anchor)))
 
 
@@ -293,6 +294,7 @@ def _lifted(name: str) -> Callable[..., Jet]:
             anchor = operation(Context(box.prec), *(u.anchor if isinstance(u, Jet) else u for u in operands))
             return rule(box, values, anchor, *operands)
         except Undefined:
+            box.anchored = False
             return _unknown(box, values, values)
 
     return on_jets

@@ -110,11 +110,8 @@ class Solution(Typeset):
     def where(self, *conditions: object) -> Solution:
         """The same inequality, solved under further conditions."""
         problem, stated = self.problem, as_region(conditions)
-        region = (
-            problem.region
-            & default_ranges(stated.free_symbols - problem.region.free_symbols, stated)
-            & stated
-        )
+        new_names = stated.free_symbols - problem.region.free_symbols
+        region = problem.stated & default_ranges(new_names, stated) & stated
         return replace(self, problem=pose(self.inequality, self.unknown, region, necessary=problem.necessary))
 
     def evaluate(self, /, digits: int = 15, **values: object) -> Any:
@@ -146,8 +143,12 @@ class Solution(Typeset):
         return prose("Solving for {}", self.unknown)
 
     def blocks(self, detail: Detail) -> tuple[Block, ...]:
-        basis = self.basis.blocks(detail) if self.basis else ()
-        return (*basis, *writing.derivation(self.problem, detail), *writing.warnings(self.caveats))
+        return self.blocks_after(set(), detail)
+
+    def blocks_after(self, shown: set[object], detail: Detail) -> tuple[Block, ...]:
+        basis = self.basis.blocks_after(shown, detail) if self.basis else ()
+        steps = writing.derivation(self.problem, detail, follows_theorem=self.basis is not None)
+        return (*basis, *steps, *writing.warnings(self.caveats))
 
     def summary(self) -> tuple[Block, ...]:
         return (*writing.derivation(self.problem, "brief"), *writing.warnings(self.caveats))

@@ -10,6 +10,7 @@ import sympy as sp
 
 from symbound.exact import power
 from symbound.solving.chain import Chain
+from symbound.solving.textbook import ln
 
 Terms: TypeAlias = dict[tuple[sp.Rational, sp.Rational], sp.Expr]
 
@@ -105,7 +106,7 @@ class _Collector:
         if argument == self.core:
             return {LOG: sp.S.One}
         if not self.chain.involves(argument):
-            return {CONSTANT: sp.log(argument)}
+            return {CONSTANT: ln(argument)}
         base, exponent = argument.as_base_exp()
         if exponent != 1 and self.chain.proves(base):
             return _times(self.terms(exponent), self._log(base))

@@ -8,8 +8,14 @@ from collections.abc import Iterator
 import sympy as sp
 
 from symbound.exact import power, rebuild
+from symbound.numeric import holds_at
+from symbound.relations import Relation
 from symbound.solving.chain import Chain
 from symbound.symbols import delta, eps
+
+
+def ln(expr: sp.Expr) -> sp.Expr:
+    return rebuild(sp.log, [expr])
 
 
 def logarithm(expr: sp.Expr, chain: Chain) -> sp.Expr:
@@ -23,16 +29,24 @@ def logarithm(expr: sp.Expr, chain: Chain) -> sp.Expr:
             exponents.append(exponent * logarithm(base, chain))
         else:
             rest *= factor
-    return sp.Add(*exponents, -sp.log(1 / rest) if _looks_small(rest) else sp.log(rest))
+    return sp.Add(*exponents, -ln(1 / rest) if _looks_small(rest) else ln(rest))
 
 
 def _looks_small(product: sp.Expr) -> bool:
-    coefficient, rest = product.as_coeff_Mul()
+    constant, rest = _constant_factor(product)
     powers = rest.as_powers_dict()
     if small := next((symbol for symbol in (delta, eps) if symbol in powers), None):
         return not powers[small].could_extract_minus_sign()
     signs = [exponent.could_extract_minus_sign() for base, exponent in powers.items() if base != 1]
-    return all(signs) if signs else coefficient < 1
+    return all(signs) if signs else bool(holds_at(Relation(constant, "<", 1)))
+
+
+def _constant_factor(product: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
+    return (
+        product.as_independent(*product.free_symbols, as_Add=False)
+        if product.free_symbols
+        else (product, sp.S.One)
+    )
 
 
 def exponential(exponent: sp.Expr) -> sp.Expr:
@@ -64,7 +78,7 @@ def raised(base: sp.Expr, exponent: sp.Expr) -> sp.Expr:
 
 def quotient(dividend: sp.Expr, divisor: sp.Expr) -> sp.Expr:
     """(a + b)/(2c) rather than (a/2 + b/2)/c; but a divisor ln 2 goes into each term, to read as base 2."""
-    constant, rest = divisor.as_independent(*divisor.free_symbols, as_Add=False)
+    constant, rest = _constant_factor(divisor)
     if dividend.is_Add and constant.has(sp.log):
         return sp.Add(*(term / constant for term in dividend.args)) / rest
     below = (power(factor, sp.S.NegativeOne) for factor in _factors(divisor))
@@ -124,4 +138,4 @@ def logs_merged(expr: sp.Expr) -> sp.Expr:
     for coefficient in [term for term in arguments if -term in rest and sp.E in arguments[term].args]:
         rest.remove(-coefficient)
         arguments[coefficient] /= sp.E
-    return sp.Add(*rest, *(coefficient * sp.log(argument) for coefficient, argument in arguments.items()))
+    return sp.Add(*rest, *(coefficient * ln(argument) for coefficient, argument in arguments.items()))

@@ -25,14 +25,16 @@ from symbound.statements.prose import (
     paragraph,
     prose,
 )
+from symbound.symbols import m
 
 _SIGNS = {">=": (r"\ge", "≥"), "<=": (r"\le", "≤"), "==": ("=", "=")}
 _CLAIMS = {"iff": "holds exactly when", "implied by": "holds whenever", "implies": "can hold only if"}
 
 
-def derivation(problem: Problem, detail: Detail) -> Iterator[Block]:
+def derivation(problem: Problem, detail: Detail, *, follows_theorem: bool = False) -> Iterator[Block]:
+    """After a theorem, its conditions are not repeated."""
     chain = problem.chain
-    setting = _setting(problem.assumed)
+    setting = _further_setting(problem) if follows_theorem else _setting(problem.assumed)
     if chain is None:
         yield paragraph(
             setting + prose("The inequality"), Display(problem.inequality, ""), _no_formula(problem)
@@ -41,7 +43,7 @@ def derivation(problem: Problem, detail: Detail) -> Iterator[Block]:
     if detail == "brief" or len(chain.steps) == 1:
         yield paragraph(setting + _claim(problem, chain), Display(chain.relation), *chain.remarks)
     else:
-        opening = setting + prose("We solve for {}:", problem.unknown)
+        opening = setting + _aim(problem, follows_theorem)
         yield paragraph(opening, _steps(chain), *chain.remarks, *_reading(problem, chain))
         for part in chain.parts:
             if len(part.steps) > 1:
@@ -51,6 +53,18 @@ def derivation(problem: Problem, detail: Detail) -> Iterator[Block]:
 
 def _setting(region: Region) -> Prose:
     return prose("Suppose that {}. ", region_prose(region)) if region.conditions else Prose()
+
+
+def _further_setting(problem: Problem) -> Prose:
+    added = tuple(c for c in problem.assumed.conditions if c not in problem.stated.conditions)
+    return prose("Suppose also that {}. ", region_prose(Region(added))) if added else Prose()
+
+
+def _aim(problem: Problem, follows_theorem: bool) -> Prose:
+    inequality = problem.inequality
+    if follows_theorem and not problem.necessary and inequality.op == "<=" and inequality.rhs.is_Symbol:
+        return prose("To make this bound at most {}, we solve for {}:", inequality.rhs, problem.unknown)
+    return prose("We solve for {}:", problem.unknown)
 
 
 def _claim(problem: Problem, chain: Chain) -> Prose:
@@ -138,6 +152,9 @@ def outcome(problem: Problem, answer: Answer) -> Prose:
         sentence = prose(
             "The inequality holds for every {} that meets the conditions, so {} will do.", unknown, claim
         )
+    elif unknown == m:
+        noun = "example suffices" if answer.value == 1 else "examples suffice"
+        sentence = prose("So {} {}.", _equation(unknown, _number(answer.value)), noun)
     elif problem.usual_direction is not None or (problem.chain and problem.chain.link == "iff"):
         sentence = prose("It suffices that {}.", claim)
     else:
@@ -163,6 +180,7 @@ def example(problem: Problem, values: Mapping[sp.Expr, sp.Expr], answer: Answer)
         real = evaluate(solved.rhs, values, digits, rounding(problem, answer.direction))
     rows = [Row(solved.lhs, solved.op, solved.rhs)]
     rows += [Row(None, "==", with_numbers(solved.rhs, values))] if values else []
-    rows += [Row(None, "==", real.math, None if real.is_exact else prose("rounded {}", real.rounding))]
-    content = (opening + prose("The condition is"), Display(tuple(rows)), outcome(problem, answer))
+    words = "which is {}. " if real.is_exact else f"which is {{}}, rounded {real.rounding}. "
+    closing = prose(words, real.math) + outcome(problem, answer)
+    content = (opening + prose("The condition is"), Display(tuple(rows), ","), closing)
     return Environment("example", (paragraph(*content),))

@@ -1,8 +1,10 @@
 """Solving and evaluating, against SymPy and bare NumPy."""
 
+import os
 import statistics
 import subprocess
 import sys
+import tempfile
 import tracemalloc
 from itertools import count
 from pathlib import Path
@@ -16,6 +18,7 @@ from tests.conftest import cases
 
 HOEFFDING = "2*H*exp(-2*m*eps**2) <= delta"
 PEER_LIMIT = 5
+BYTECODE = tempfile.TemporaryDirectory()
 JOBS = [
     (inequality, unknown)
     for inequality in (
@@ -53,7 +56,9 @@ THEIRS = FIRST_CALL.format(
 
 
 def run(*command):
-    return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    """Runs with compiled modules on hand, as they are after an ordinary install."""
+    environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": BYTECODE.name}
+    return subprocess.run(command, capture_output=True, text=True, check=True, env=environment).stdout
 
 
 def first_call(script):
@@ -123,9 +128,10 @@ def whole_process():
 
 
 def results():
+    process = whole_process()  # first, so that it compiles the modules for the other runs
     job = f"symbolic solve, first call (geometric mean of {len(JOBS)})"
     yield faster(job, f"`sympy.solve`, capped at {PEER_LIMIT} s", first_call(OURS), first_call(THEIRS), 10)
     yield from scalar_results()
     yield from array_results()
     yield worst_extreme_case()
-    yield whole_process()
+    yield process

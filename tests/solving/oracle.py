@@ -100,7 +100,7 @@ def exact(number):
 def assert_is_boundary(solution, values, answer):
     """The answer holds, and one step beyond it the inequality or a condition fails."""
     way, x = 1 if answer.direction == ">=" else -1, exact(answer.value)
-    step = 1 if isinstance(answer.value, int) else (abs(x) or 1) / 10**13
+    step = 1 if isinstance(answer.value, int) else (abs(x) or sp.S.One) / 10**13
     needs = (*solution.problem.limits, solution.inequality)
 
     def holds(point):

@@ -76,7 +76,7 @@ def test_bad_values(size, change, message):
 
 
 def test_missing_and_misspelt_names(size):
-    with pytest.raises(sb.InputError, match="no value for delta; .* delta=0.05$"):
+    with pytest.raises(sb.InputError, match=r"no value for delta; .* delta=0.05$"):
         size.evaluate(H=729, eps=0.1)
     with pytest.raises(sb.InputError, match="did you mean 'delta'"):
         size.evaluate(H=729, eps=0.1, detla=0.05)
