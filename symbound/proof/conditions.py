@@ -69,8 +69,9 @@ def where_defined(region: Region, terms: Iterable[sp.Expr], *, of: str) -> Regio
 
 
 def stated(where: object, integers: object = (), *inputs: object) -> Region:
-    """The conditions that a caller states."""
-    return labelled(as_region(where, integers, *inputs))
+    """The conditions that a caller states, with 0 < x turned to x > 0 so that the two are one condition."""
+    region = labelled(as_region(where, integers, *inputs))
+    return Region(tuple(c if c.lhs.free_symbols else c.flipped() for c in region.conditions), region.integers)
 
 
 def with_named_ranges(region: Region, symbols: Iterable[sp.Symbol]) -> Region:
@@ -83,8 +84,6 @@ def with_named_ranges(region: Region, symbols: Iterable[sp.Symbol]) -> Region:
 
 
 def _ends(condition: Relation) -> list[tuple[sp.Expr, str]]:
-    if condition.rhs.is_Symbol and not condition.lhs.free_symbols:
-        condition = condition.flipped()
     if condition.rhs.free_symbols or condition.op == "!=":
         return []
     return [(condition.lhs, side) for side in ("<>" if condition.op == "==" else condition.op[0])]

@@ -1,0 +1,69 @@
+import json
+
+import pytest
+
+import symbound as sb
+
+
+def test_help_and_version(cli):
+    assert sb.__version__ in cli("--version").out
+    for command in ("derive", "solve", "check", "certify", "sample-size", "compare", "plot", "list"):
+        assert command in cli().out
+        assert (cli(command, "--help").status, cli(command, "-h").err) == (0, "")
+
+
+def test_list(cli):
+    listed = json.loads(cli("list", "--json").out)["theorems"]
+    assert [entry["name"] for entry in listed] == sb.catalogue()
+    assert all(entry["description"] and entry["name"] in cli("list").out for entry in listed)
+
+
+def test_derive_prints_the_proof_and_an_example(cli):
+    printed = cli("derive", "haussler", "H=729", "ε=0.1", "delta=5%").out
+    assert "Proof" in printed
+    assert "m = 96" in printed
+
+
+@pytest.mark.parametrize(("suffix", "mark"), [("tex", r"\begin{document}"), ("md", "$$")])
+def test_derive_writes_a_file(cli, tmp_path, suffix, mark):
+    assert cli("derive", "erm", "-o", tmp_path / f"erm.{suffix}").status == 0
+    assert mark in (tmp_path / f"erm.{suffix}").read_text(encoding="utf-8")
+
+
+@pytest.mark.usefixtures("tex")
+def test_derive_writes_a_pdf(cli, tmp_path):
+    assert cli("derive", "threshold", "-o", tmp_path / "proof.pdf").status == 0
+    assert (tmp_path / "proof.pdf").read_bytes().startswith(b"%PDF")
+
+
+@pytest.mark.parametrize("name", sb.catalogue())
+def test_derive_as_json(cli, name):
+    content = json.loads(cli("derive", name, "--json").out)
+    assert content["label"] in ("proved", "cited")
+    assert content["latex"].startswith(r"\documentclass")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "advice"),
+    [
+        ("solve haussler --for m H=729 eps=0.1 delta=95", "0.05"),
+        ("solve haussler --for m H=729 eps=0 delta=0.05", "eps"),
+        ("solve haussler --for m H=729 eps=0.1", "delta"),
+        ("solve hausler --for m", "haussler"),
+        ("derive erm H=729 eps=0.1 detla=0.05", "delta"),
+        ("derive erm H=7 H=8", "twice"),
+        ("derive erm H", "NAME=VALUE"),
+        ("derive erm --detail long", "brief"),
+        ("derive erm -o erm.docx", ".pdf"),
+        ("derive", "NAME"),
+        ("derve erm", "derive"),
+    ],
+)
+def test_a_mistake_gets_one_line_of_advice(cli, arguments, advice):
+    result = cli(*arguments.split())
+    assert (result.status, result.out, len(result.err.splitlines())) == (2, "", 1)
+    assert advice in result.err
+
+
+def test_a_refusal_as_json(cli):
+    assert "haussler" in json.loads(cli("derive", "hausler", "--json").out)["error"]

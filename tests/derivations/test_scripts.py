@@ -1,0 +1,66 @@
+import os
+import subprocess
+import sys
+
+import pytest
+import sympy as sp
+
+import symbound as sb
+from symbound import eps, m
+from tests.derivations.scripts import FOLDER, NAMES, script
+from tests.latex import compile_latex
+
+
+def run(name, *arguments, seed=0):
+    environment = os.environ | {"PYTHONHASHSEED": str(seed), "PYTHONUTF8": "1"}
+    command = [sys.executable, FOLDER / f"{name}.py", *arguments]
+    return subprocess.run(command, capture_output=True, encoding="utf-8", env=environment, timeout=120)
+
+
+@pytest.mark.usefixtures("tex")
+@pytest.mark.parametrize("name", NAMES)
+def test_it_compiles_with_no_overfull_line(name, tmp_path):
+    source = script(name).notes.latex()
+    assert "Assumed" not in source
+    compile_latex(source, tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("name", "result", "theorem"),
+    [("erm", "erm", "erm"), ("erm", "paired", "erm-paired"), ("threshold", "threshold", "threshold")],
+)
+def test_a_script_reaches_the_catalogue_theorem(name, result, theorem):
+    ours, theirs = getattr(script(name), result), sb.theorem(theorem)
+    assert (ours.event, ours.expr, ours.assumed) == (theirs.event, theirs.expr, ())
+    assert set(ours.conditions) == set(theirs.conditions)
+
+
+def test_the_erm_notes_show_the_slip_and_both_sizes():
+    assert script("erm").slip.status == "refuted"
+    source = script("erm").notes.latex()
+    for shown in (r"\sqrt{\frac{\ln(2|\mathcal{H}|/\delta)}{2m}}", r"\nu + 2\mu", "2057", "1918", "Refuted"):
+        assert shown in source
+
+
+def test_the_results_outside_the_catalogue():
+    assert script("rectangles").rectangles.expr == 4 * (1 - eps / 4) ** m
+    assert script("best_arm").best_arm.expr == 2 * sp.Symbol("K") * sp.exp(-m * eps**2 / 2)
+
+
+def test_the_course_has_the_textbook_figures():
+    course = script("course").notes.text()
+    for size in (96, 99, 180, 40, 392, 1899, 89880):
+        assert f"m = {size} " in " ".join(course.split())
+
+
+@pytest.mark.parametrize("name", ["erm", "threshold"])
+def test_a_script_runs_alone_and_the_same_every_time(name, tmp_path):
+    printed, written = run(name, seed=1), run(name, tmp_path / "notes.tex", seed=2)
+    assert (printed.returncode, written.returncode) == (0, 0)
+    assert printed.stdout.startswith(r"\documentclass")
+    assert printed.stdout.strip() == (tmp_path / "notes.tex").read_text(encoding="utf-8").strip()
+
+
+def test_a_script_refuses_a_bad_file_name(tmp_path):
+    refused = run("best_arm", tmp_path / "notes.docx")
+    assert (refused.returncode, len(refused.stderr.splitlines())) == (2, 1)
