@@ -7,10 +7,11 @@ identity, so a form that cancels to nothing is 0. One that does not may still be
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache, reduce
+from itertools import starmap
 from typing import Any, NamedTuple, TypeAlias
 
 import sympy as sp
@@ -19,6 +20,7 @@ from symbound.errors import UndecidedError
 from symbound.numeric import dyadic as dy, elementary as el, intervals as iv
 from symbound.numeric.compiler import Undefined
 from symbound.numeric.enclosures import INTERVALS, constant
+from symbound.numeric.factors import coprime_bases, partial_factors
 from symbound.numeric.intervals import Context, Ends
 
 MAX_BITS = 1 << 17
@@ -75,7 +77,7 @@ class Form:
             for atom, exponent in monomial:
                 if atom.name == "group" and exponent < 0:
                     return (self * Form(frozenset({(frozenset({(atom, -exponent)}), Fraction(1))}))).is_zero()
-        return not self.terms
+        return not _on_coprime_bases(self).terms
 
     def enclose(self, prec: int) -> Ends:
         context, total = Context(prec), iv.ZERO
@@ -158,16 +160,33 @@ def _term(coefficient: Fraction, powers: Iterable[tuple[Atom, Fraction]]) -> For
     return reduce(Form.__mul__, groups, _collected([(monomial, coefficient)]))
 
 
-@lru_cache(maxsize=256)
-def _factors(n: int) -> Mapping[int, int]:
-    """The small prime factors, and what is left as a power."""
-    factors = {}
-    for prime in sp.primerange(1000):
-        if n % prime == 0:
-            factors[prime] = sp.multiplicity(prime, n)
-            n //= prime ** factors[prime]
-    base, count = (n > 1 and n.bit_length() < 4000 and sp.perfect_power(n)) or (n, 1)
-    return factors | {int(base): int(count)} if n > 1 else factors
+def _on_coprime_bases(x: Form) -> Form:
+    """The same value with no factor shared between the integers under its logarithms and roots."""
+    integers = {atom: n for monomial, _ in x.terms for atom, _ in monomial if (n := _integer_in(atom))}
+    bases = coprime_bases(integers.values())
+    if bases == set(integers.values()):
+        return x
+
+    def rewritten(atom: Atom, exponent: Fraction) -> Form:
+        if atom not in integers:
+            return _term(Fraction(1), [(atom, exponent)])
+        counts = {base: count for base in bases if (count := sp.multiplicity(base, integers[atom]))}
+        if atom.name == "integer":
+            return _term(
+                Fraction(1), [(Atom("integer", (base,)), n * exponent) for base, n in counts.items()]
+            )
+        return power(
+            sum((log(rational(base)) * rational(n) for base, n in counts.items()), ZERO), rational(exponent)
+        )
+
+    products = (math.prod(starmap(rewritten, monomial), start=rational(c)) for monomial, c in x.terms)
+    return sum(products, ZERO)
+
+
+def _integer_in(atom: Atom) -> int | None:
+    if atom.name == "log" and (value := atom.operands[0].rational) and value.denominator == 1:
+        return value.numerator
+    return atom.operands[0] if atom.name == "integer" else None
 
 
 def _positive_factors(x: Form) -> list[tuple[Atom, Fraction]]:
@@ -179,7 +198,7 @@ def _positive_factors(x: Form) -> list[tuple[Atom, Fraction]]:
     integers = [
         (Atom("integer", (base,)), Fraction(side * count))
         for n, side in ((coefficient.numerator, 1), (coefficient.denominator, -1))
-        for base, count in _factors(n).items()
+        for base, count in partial_factors(n).items()
     ]
     return [*integers, *monomial]
 

@@ -161,8 +161,6 @@ class Real:
     def __float__(self) -> float:
         up = self.rounding == "up"
         x = dy.to_float(self._binary(64), up)
-        if not x and self.decimal[0]:
-            return math.copysign(math.ulp(0), self.decimal[0])
         # Read back as the decimal that it prints, the float must still be on the safe side.
         unsafe = math.isfinite(x) and self._order(x) == (1 if up else -1)
         return math.nextafter(x, math.inf if up else -math.inf) if unsafe else x

@@ -20,7 +20,7 @@ from symbound.numeric.ties import exact_form
 SYMBOLS = x, y = sp.symbols("x y")
 POINTS_PER_EXPRESSION = 25
 SIMPLE = [
-    *map(sp.Rational, ("0", "1", "-1", "2", "1/2", "1/3", "-2/3", "9/4", "8")),
+    *map(sp.Rational, ("0", "1", "-1", "2", "1/2", "1/3", "-2/3", "9/4", "8", "1031/1033", "1033/1065023")),
     sp.log(2),
     sp.E,
     sp.sqrt(2),

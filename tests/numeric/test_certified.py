@@ -154,6 +154,13 @@ def test_ten_thousand_digits():
         ("2*x >= y", at(x="2^(2^100)", y="2^(2^100 + 1)"), True),
         ("x + 1 > y", at(x="2^(2^100)", y="4^(2^99)"), True),
         ("exp(exp(x)) > y", at(x=2**100, y="2^(2^100)"), True),
+        ("log(x*y) == log(x) + log(y)", {x: 10**400 + 7, y: 1031 * 1033}, True),
+        (
+            "sqrt(x*y) * log(x^37)^2 == 1369 * sqrt(x) * sqrt(y) * log(x)^2",
+            {x: 1031 * 1033, y: 1031 * 1039},
+            True,
+        ),
+        ("log(x*y) == log(x) + log(y + 1e-60)", {x: 1031, y: 1033}, False),
         ("log(x) <= log(x) + 1", at(x=-1), None),
         ("1/(3*x - 1) != 0", at(x="1/3"), None),
         ("Gamma(x)^2 == pi", at(x=0.5), None),

@@ -34,7 +34,7 @@ def test_every_form_is_on_the_safe_side(fraction, exponent, digits, direction):
         str(real.to_digits(2)),
     ]
     forms += [sp.Rational(sp.sympify(real)), sp.Rational(sp.Float(mpmath.mpf(real)))]
-    forms += [float(real), repr(float(real))] * (abs(value) > 1e-300)
+    forms += [float(real), repr(float(real))]
     assert all(
         side * (Fraction(str(form) if isinstance(form, sp.Expr) else form) - shown) >= 0 for form in forms
     )
@@ -43,8 +43,9 @@ def test_every_form_is_on_the_safe_side(fraction, exponent, digits, direction):
     assert hash(real) == hash(shown)
 
 
-def test_a_float_is_never_zero():
+def test_a_float_underflows_only_to_the_safe_side():
     assert float(TINY) == math.ulp(0)
+    assert float(evaluate(sp.exp(-x), {x: 1000}, rounding="down")) == 0
     assert 0 < TINY < 1e-300
 
 
