@@ -79,8 +79,8 @@ from .proof.rules import (
     cases as cases,
     impossible as impossible,
     trivial as trivial,
-    union as union,
 )
+from .proof.unions import union as union
 from .render import Notation as Notation, Notes as Notes, latex as latex
 from .solving import Solution as Solution, solve as solve
 from .statements.prose import Figure as Figure, prose as prose

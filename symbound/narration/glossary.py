@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import Any, TypeVar
 
 import sympy as sp
 
@@ -17,6 +18,7 @@ from symbound.statements.setting import KINDS, Clause, Setting, class_name, span
 from symbound.statements.variables import Hypothesis, Variable
 from symbound.symbols import D, S, d, err, m
 
+T = TypeVar("T")
 NU = sp.Symbol("nu")
 _h, _H, _Q, _P = map(Variable, "hHQP")
 _n, _k, _p, _q, _c, _s, _a, _M = sp.symbols("n k p q c s a M")
@@ -37,7 +39,8 @@ def _meanings() -> dict[object, Prose]:
         ),
         quantities.losses: prose("{} for the losses of the members of {}", quantities.losses(_H), the_class),
         quantities.rademacher: prose(
-            "{} for the expected best mean product of a member of {} with random signs on {} and {} for its mean",
+            "{} for the best correlation of {} with random signs on {}, averaged over the signs, and {} for"
+            " its mean",
             *(quantities.rademacher(_H, S), the_class, S, quantities.rademacher(_H, m)),
         ),
         quantities.worst_gap: prose(
@@ -61,7 +64,7 @@ def _meanings() -> dict[object, Prose]:
             "{} for the greatest {} with {}", functions.klinv(_q, _c), _p, Relation(kl(_q, _p), "<=", _c)
         ),
         Bin: prose(
-            "{} for the probability of at most {} successes in {} trials of chance {}",
+            "{} for the chance of at most {} successes in {} trials of chance {}",
             Bin(_k, _n, _p),
             _k,
             _n,
@@ -98,14 +101,14 @@ class Glossary:
     best: Hypothesis | None = None
     told: set[object] = field(default_factory=set)
 
-    def abbreviated(self, item: Event | sp.Expr) -> Event | sp.Expr:
+    def abbreviated(self, item: Event | sp.Expr) -> Any:
         """ν for the least true error, except beside the training error of the same hypothesis."""
         terms = [item] if isinstance(item, sp.Expr) else events.terms(item)
         if self.best is None or any(term.has(err(self.best, S)) for term in terms):
             return item
         return substituted(item, {err(self.best, D): NU})
 
-    def _new(self, items: Iterable[object]) -> list[object]:
+    def _new(self, items: Iterable[T]) -> list[T]:
         new = [item for item in dict.fromkeys(items) if item not in self.told]
         self.told.update(new)
         return new
@@ -169,8 +172,8 @@ def _run_together(lets: list[Prose]) -> Iterator[Prose]:
         run: list[Prose] = []
         while lets and len(run) < 3 and _is_short_let(lets[0]):
             first, *rest = lets.pop(0).parts
-            parts = [f"let{first[3:]}" if run else first, *rest]
-            run.append(Prose((*parts[:-1], parts[-1].removesuffix("."))))
+            parts = [f"let{str(first)[3:]}" if run else first, *rest]
+            run.append(Prose((*parts[:-1], str(parts[-1]).removesuffix("."))))
         yield prose("{}.", listed(list(run))) if run else lets.pop(0)
 
 

@@ -35,15 +35,17 @@ def probability(event: Math) -> Template:
     return Template(r"\Pr\bigl[#1\bigr]", "Pr[#1]", (event,))
 
 
+def belongs(member: Math, collection: Math) -> Template:
+    return Template(r"#1 \in #2", "#1 ∈ #2", (member, collection))
+
+
 def _range(event: Quantified) -> Math:
     variables = joined(event.variables, ", ", ", ")
     if event.domain.kind in ("reals", "posteriors"):
         return variables
     if len(event.variables) > 1:
         variables = Template("(#1)", "(#1)", (variables,))
-    return Template(
-        r"#1 \in #2", "#1 ∈ #2", (variables, class_name(event.domain) if event.domain.kind == "class" else S)
-    )
+    return belongs(variables, class_name(event.domain) if event.domain.kind == "class" else S)
 
 
 def _ranges_merged(parts: tuple[Event, ...]) -> list[Event | Template]:
@@ -51,14 +53,14 @@ def _ranges_merged(parts: tuple[Event, ...]) -> list[Event | Template]:
     merged: list[Event | Template] = []
     for part in parts:
         last = merged[-1] if merged else None
-        if isinstance(last, Holds) and isinstance(part, Holds) and last.relation.rhs == part.relation.lhs:
-            if last.relation.op in _SIGNS and part.relation.op in _SIGNS:
-                latex_sign, text_sign = _SIGNS[part.relation.op]
-                merged[-1] = Template(
-                    f"#1 {latex_sign} #2", f"#1 {text_sign} #2", (last.relation, part.relation.rhs)
-                )
-                continue
-        merged.append(part)
+        pair = [
+            side.relation for side in (last, part) if isinstance(side, Holds) and side.relation.op in _SIGNS
+        ]
+        if len(pair) == 2 and pair[0].rhs == pair[1].lhs:
+            latex_sign, text_sign = _SIGNS[pair[1].op]
+            merged[-1] = Template(f"#1 {latex_sign} #2", f"#1 {text_sign} #2", (pair[0], pair[1].rhs))
+        else:
+            merged.append(part)
     return merged
 
 
@@ -69,7 +71,7 @@ def event_math(event: Event, names: Names | None = None) -> Math:
         case Holds(relation):
             return relation
         case Worded(holds=words):
-            return words.parts[0] if len(words.parts) == 1 else Template("#1", "#1", (words,))  # type: ignore[return-value]
+            return words.parts[0] if len(words.parts) == 1 else Template("#1", "#1", (words,))
         case Quantified(every, body=body):
             latex_sign, text_sign = (r"\forall", "∀") if every else (r"\exists", "∃")
             return Template(

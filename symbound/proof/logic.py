@@ -39,9 +39,9 @@ def implies(
     todo = [*setting.premises, *premises]
     goal = conclusion.relation if isinstance(conclusion, Holds) else None
     symbols = set().union(*map(events.free_symbols, [*todo, conclusion]))
-    members = sorted((h for h in symbols if isinstance(h, Hypothesis) and h.domain), key=sp.default_sort_key)
+    hypotheses = sorted((h for h in symbols if isinstance(h, Hypothesis)), key=sp.default_sort_key)
     search = _Search(region, setting, goal, hints, {symbol.name for symbol in symbols | region.free_symbols})
-    branch = _Branch(instances=[(h.domain, (h,)) for h in members])
+    branch = _Branch(instances=[(h.domain, (h,)) for h in hypotheses if h.domain])
     return search.close(branch, todo if goal else [events.negation(conclusion), *todo])
 
 

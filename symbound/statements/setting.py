@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 import sympy as sp
 
@@ -34,12 +35,12 @@ _EXCLUSIVE = ("distribution", "sample", "ghost", "class", "weights")
 
 @dataclass(frozen=True)
 class Clause:
-    """One supposition: the sentence ``pattern`` with ``values`` in its gaps."""
+    """One supposition: the sentence ``pattern`` with ``values`` in its gaps, about a class or sample ``subject``."""
 
     kind: str
     pattern: str
-    values: tuple[Math | Prose | str, ...] = ()
-    subject: Domain | sp.Symbol | None = None
+    values: tuple[Any, ...] = ()
+    subject: Any = None
 
     @property
     def words(self) -> Prose:
@@ -74,7 +75,8 @@ class Setting:
         return next((clause.values for clause in self.find("loss")), None)
 
     @property
-    def sample_size(self) -> sp.Expr | None:
+    def sample_size(self) -> Any:
+        """The size of the first sample, or None."""
         return next((clause.values[1] for clause in self.find("sample")), None)
 
     def substituted(self, mapping: Mapping[sp.Expr, sp.Expr]) -> Setting:

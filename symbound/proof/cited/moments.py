@@ -52,12 +52,12 @@ def chernoff(moment_bound: Fact, radius: object = eps, at: object = None) -> Bou
     h, s = fixed(claim.lhs.args[0], "the Chernoff method"), claim.lhs.args[-1]
     if s not in (lam, -lam) or len(claim.lhs.args) != 2:
         raise StepError("the moment bound has to be about psi(h, lambda) or psi(h, -lambda)")
-    t, side = as_parameter(radius, "radius"), "upper" if s == lam else "lower"
+    t = as_parameter(radius, "radius")
     if lam in t.free_symbols:
         raise StepError("the radius cannot involve lambda, which the method chooses")
     region = where_defined(moment_bound.region, [t, m], of="the Chernoff method")
     region = requiring(region, [Relation(lam, ">", 0), Relation(t, ">", 0)], of="the Chernoff method")
-    event = deviates(*errors_of(h), side, t)
+    event = deviates(*errors_of(h), "upper" if s == lam else "lower", t)
     gap = event.slack + t
     why = prose(
         "The variable {} is positive. Since {} is fixed before the sample is drawn, it is a product of {}"

@@ -17,7 +17,7 @@ from symbound.proof.hypotheses import for_every, member
 from symbound.proof.inputs import FIXED, as_domain, as_parameter, description_of
 from symbound.proof.kernel import derive
 from symbound.proof.primitives import deviates, errors_of, primitive
-from symbound.proof.rules import over_class
+from symbound.proof.unions import over_class
 from symbound.relations import Region, Relation
 from symbound.statements import events
 from symbound.statements.events import Event, Holds, Quantified, all_of
@@ -33,7 +33,7 @@ from symbound.statements.setting import (
     vc_class,
     zero_one_loss,
 )
-from symbound.statements.steps import Citation, Step
+from symbound.statements.steps import Citation, Statement, Step
 from symbound.symbols import D, H, S, d, delta, eps, err, is_class, m
 
 n, m_prime = sp.symbols("n m_prime")
@@ -74,7 +74,7 @@ def swap(radius: object = eps / 2, consistent: bool = False) -> Bound:
 
 def union_over_labellings(bound: Bound, over: object = H) -> Bound:
     """The union bound over the labellings that a class, finite or not, gives a sample and its ghost."""
-    origin = bound
+    origin: Statement = bound
     while isinstance(origin, Bound) and origin.step.rule in ("relax", "subs", "title"):
         origin = origin.step.premises[0]
     if not (isinstance(origin, Bound) and origin.step.rule == "result" and origin.setting.find("ghost")):

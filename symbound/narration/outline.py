@@ -1,0 +1,67 @@
+"""Which steps of a derivation share a numbered paragraph, and how one paragraph refers to another."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+
+from symbound.statements.prose import Prose, listed, prose
+from symbound.statements.steps import Link, Statement
+
+MOST_LISTED = 4
+# A step by one of these rules continues the paragraph of its premise, if nothing else uses that premise.
+_CONTINUING = ("relax", "subs", "complement", "title")
+
+
+class Outline:
+    """``runs`` has the statements of each paragraph. A quoted statement is stated without its proof."""
+
+    def __init__(self, root: Statement, is_quoted: Callable[[Statement], bool]) -> None:
+        self.history = root.history(stop=is_quoted)
+        self.quoted = set(filter(is_quoted, self.history))
+        proved = [statement for statement in self.history if statement not in self.quoted]
+        uses = Counter(premise for statement in proved for premise in statement.step.support)
+        runs: dict[Statement, list[Statement]] = {}
+        for statement in self.history:
+            step = statement.step
+            continues = (
+                step.rule in _CONTINUING and statement not in self.quoted and uses[step.premises[0]] == 1
+            )
+            runs[statement] = [*(runs.pop(step.premises[0]) if continues else ()), statement]
+        second_cases = {statement.step.premises[1] for statement in proved if statement.step.rule == "cases"}
+        self.runs = [
+            run for last, run in runs.items() if last is root or not self._is_aside(last, second_cases)
+        ]
+        self.numbers = {statement: number for number, run in enumerate(self.runs, 1) for statement in run}
+
+    def _is_aside(self, statement: Statement, second_cases: set[Statement]) -> bool:
+        """Whether a few words in a margin or sentence say all of it."""
+        if statement.step.rule == "definition":
+            return statement.kind == "fact" or statement in second_cases
+        return statement.step.rule == "instance" or (statement in self.quoted and statement.kind == "fact")
+
+    def continues(self, statement: Statement) -> bool:
+        """Whether the statement is in the same paragraph as its premise."""
+        return self.numbers.get(statement.step.premises[0]) == self.numbers[statement]
+
+    def reference(self, statement: Statement) -> Prose:
+        if statement in self.numbers:
+            return prose(f"Step {self.numbers[statement]}")
+        if statement.step.rule == "instance":
+            source = statement.step.premises[0]
+            at = prose(" at {}", statement.step.subject) if source in self.numbers else Prose()
+            return self.reference(source) + at
+        return prose("{}", statement.title.name) if statement.title else statement.step.words
+
+    def premise(self, statement: Statement) -> Prose:
+        return self.reference(statement.step.premises[0])
+
+    def references(self, statements: Iterable[Statement]) -> Prose:
+        numbers = sorted({self.numbers[statement] for statement in statements if statement in self.numbers})
+        if len(numbers) > MOST_LISTED:
+            return prose(f"Steps {numbers[0]} to {numbers[-1]}")
+        return prose("{} {}", "Steps" if len(numbers) > 1 else "Step", listed(list(map(str, numbers))))
+
+    def reason(self, link: Link) -> Prose | None:
+        parts = [*filter(None, [link.reason]), *dict.fromkeys(map(self.reference, link.facts))]
+        return prose("; ".join(["{}"] * len(parts)), *parts) if parts else None

@@ -1,0 +1,197 @@
+"""The sentences and displays in which each rule is told."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+
+import sympy as sp
+
+from symbound.narration import phrases
+from symbound.narration.glossary import Glossary
+from symbound.narration.outline import MOST_LISTED, Outline
+from symbound.narration.phrases import event_math, event_words
+from symbound.relations import Relation
+from symbound.statements.events import Event, Quantified
+from symbound.statements.prose import Display, Math, Prose, Row, Template, listed, prose
+from symbound.statements.setting import class_name
+from symbound.statements.steps import Statement
+
+Content = list[Prose | Display]
+
+
+@dataclass
+class Teller:
+    """Has a method for each rule, of the rule's name. ``names`` are the letters given to long events."""
+
+    root: Statement
+    outline: Outline
+    glossary: Glossary
+    brief: bool
+    names: dict[Event, Math] = field(default_factory=dict)
+
+    def tell(self, statement: Statement) -> Content:
+        return getattr(self, f"_{statement.step.rule.replace(' ', '_')}")(statement)
+
+    def stated(self, opening: Prose, statement: Statement, reason: Prose | None = None) -> Content:
+        """A sentence that begins with ``opening`` and ends with the statement's claim."""
+        if statement.kind == "bound":
+            return [opening, Display((Row(self._chance(statement), "<=", statement.chance, reason),))]
+        if statement.kind == "guarantee":
+            opening = prose("{} {}", opening, phrases.with_probability(statement.chance))
+        return list(phrases.asserted(opening, self.glossary.abbreviated(statement.event)))
+
+    def rows(self, statement: Statement) -> tuple[Row, ...]:
+        return tuple(
+            Row(
+                None,
+                link.op,
+                self.glossary.abbreviated(link.rhs),
+                self.outline.reason(link) or prose("algebra"),
+            )
+            for link in statement.step.links
+        )
+
+    def before_complement(self, statement: Statement, chance: sp.Expr) -> Prose:
+        """A substitution or conclusion whose bound need not be displayed, since its complement follows."""
+        if statement.step.rule == "subs":
+            return prose("{}, which makes the bound at most {}.", self._put(statement), chance)
+        good, fact = map(self.outline.reference, statement.step.premises)
+        return prose("The conclusion of {} holds whenever the event of {} does.", fact, good)
+
+    def _chance(self, statement: Statement) -> Template:
+        return phrases.probability(event_math(self.glossary.abbreviated(statement.event), self.names))
+
+    def _why(self, statement: Statement) -> Prose:
+        return Prose() if self.brief else statement.step.words
+
+    def _is_the_claim(self, statement: Statement) -> bool:
+        return (statement.event, statement.chance) == (self.root.event, self.root.chance)
+
+    def _through(self, statement: Statement, middle: Math, rule: str) -> Display:
+        first = Row(self._chance(statement), "<=", middle, prose(rule))
+        return Display(
+            (first, Row(None, "<=", statement.chance, self.outline.references(statement.step.premises)))
+        )
+
+    def _result(self, statement: Statement) -> Content:
+        cited, why = statement.step.citation, self._why(statement)
+        if cited is None:
+            return [why, *self.stated(prose("So"), statement, prose("independence"))]
+        if len(self.outline.runs) == 1 and self._is_the_claim(statement):
+            return [why, prose("The rest is {}, which we cite rather than prove.", cited.name)]
+        return [why, *self.stated(prose("By {},", cited.name), statement)]
+
+    def _transfer(self, statement: Statement) -> Content:
+        opening = prose("By {} and {},", self.outline.premise(statement), str(statement.step.citation))
+        return [self._why(statement), *self.stated(opening, statement)]
+
+    def _definition(self, statement: Statement) -> Content:
+        opening = (
+            prose("By definition,") if statement.kind == "fact" else prose("Since {},", statement.step.words)
+        )
+        return self.stated(opening, statement)
+
+    def _assume(self, statement: Statement) -> Content:
+        why = prose(" ({})", statement.step.words) if statement.step.words.parts else Prose()
+        return self.stated(prose("It is assumed, not proved{}, that", why), statement, prose("assumed"))
+
+    def _title(self, statement: Statement) -> Content:
+        return self.stated(prose("By {},", self.outline.premise(statement)), statement)
+
+    def _instance(self, statement: Statement) -> Content:
+        opening = prose(
+            "In particular ({}), for {},", self.outline.premise(statement), statement.step.subject
+        )
+        return self.stated(opening, statement)
+
+    def _union(self, statement: Statement) -> Content:
+        parts = statement.step.premises
+        if statement.kind == "guarantee":
+            together = "By the union bound, {} hold together with probability at least {}."
+            return [prose(together, self.outline.references(parts), phrases.at_least(statement.chance))]
+        terms = [self._chance(part) for part in parts[: 1 if len(parts) > MOST_LISTED else None]]
+        if len(parts) > MOST_LISTED:
+            terms += [Template(r"\dots", "…"), self._chance(parts[-1])]
+        total = self._through(statement, phrases.joined(terms, " + ", " + "), "union bound")
+        return [prose("However the events depend on one another,"), total]
+
+    def _union_over(self, statement: Statement) -> Content:
+        event, (each,), excluded = statement.event, statement.step.premises, statement.step.subject
+        assert isinstance(event, Quantified)
+        h, name = event.variables[0], class_name(event.domain)
+        but = "" if excluded is None else prose(", and for {} the bad event is impossible", excluded)
+        applies = prose(
+            "The result of {} holds for each {} in {}{}.", self.outline.reference(each), h, name, but
+        )
+        if statement.kind == "guarantee":
+            return [applies, *self.stated(prose("So by the union bound,"), statement)]
+        index = phrases.belongs(h, name) if excluded is None else Relation(h, "!=", excluded)
+        total = Template(r"\sum_{#1} #2", "Σ_{#1} #2", (index, self._chance(each)))
+        return [applies, prose("Therefore"), self._through(statement, total, "union bound")]
+
+    def _weighted_union(self, statement: Statement) -> Content:
+        share, source = statement.chance * statement.step.subject, self.outline.premise(statement)
+        each = prose("Apply {} to each hypothesis with {} in place of {}.", source, share, statement.chance)
+        return [each, *self.stated(prose("{}, so by the union bound,", statement.step.words), statement)]
+
+    def _inclusion(self, statement: Statement) -> Content:
+        (larger,), reason = statement.step.premises, self.outline.reason(statement.step.links[0])
+        because = prose(" ({})", reason) if reason else ""
+        implication = prose("If {}, then {}{}. So", self._happens(statement), self._happens(larger), because)
+        return [implication, self._through(statement, self._chance(larger), "inclusion")]
+
+    def _happens(self, statement: Statement) -> Prose:
+        event = self.glossary.abbreviated(statement.event)
+        by_name = event_math(event, self.names)
+        return event_words(event) if by_name == event_math(event) else prose("{} happens", by_name)
+
+    def _cases(self, statement: Statement) -> Content:
+        second, split = statement.step.premises[1], statement.step.subject
+        if second in self.outline.numbers:
+            otherwise = prose("{} gives the same bound or a smaller one", self.outline.reference(second))
+        else:
+            otherwise = prose("the event cannot happen" if second.chance == 0 else "the bound is at least 1")
+        first = prose("The case {} is settled by {}.", split, self.outline.premise(statement))
+        both = [first, prose("If instead {}, {}.", split.negated(), otherwise)]
+        return [
+            *both,
+            *([] if self._is_the_claim(statement) else self.stated(prose("So in either case"), statement)),
+        ]
+
+    def _relax(self, statement: Statement) -> Content:
+        (sharper,) = statement.step.premises
+        first = Row(self._chance(statement), "<=", sharper.chance, self.outline.reference(sharper))
+        return [prose("Weaken the bound:"), Display((first, *self.rows(statement)))]
+
+    def _put(self, statement: Statement) -> Prose:
+        values = [
+            prose("{} in place of {}", new, old) if old in new.free_symbols else Relation(old, "==", new)
+            for old, new in statement.step.subject.items()
+        ]
+        where = "" if self.outline.continues(statement) else prose(" in {}", self.outline.premise(statement))
+        return prose("Put {}{}", listed(values), where)
+
+    def _subs(self, statement: Statement) -> Content:
+        return self.stated(prose("{}. Then", self._put(statement)), statement)
+
+    def _complement(self, statement: Statement) -> Content:
+        opening = (
+            prose("So")
+            if self.outline.continues(statement)
+            else prose("By {},", self.outline.premise(statement))
+        )
+        return self.stated(opening, statement)
+
+    def _chain(self, statement: Statement) -> Content:
+        if not statement.step.links:
+            return [prose("There is nothing to prove.")]
+        first, *rest = self.rows(statement)
+        start = self.glossary.abbreviated(statement.step.subject.lhs)
+        given = [good for good in statement.given if good in self.outline.numbers]
+        opening = prose("On the event of {},", self.outline.references(given)) if given else prose("We have")
+        return [opening, Display((replace(first, lhs=start), *rest))]
+
+    def _conclude(self, statement: Statement) -> Content:
+        good, fact = map(self.outline.reference, statement.step.premises)
+        opening = prose("The conclusion of {} can fail only if the event of {} fails. So", fact, good)
+        return self.stated(opening, statement)
