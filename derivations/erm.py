@@ -43,7 +43,7 @@ numbers = {"H": 729, "eps": 0.1, "delta": 0.05}
 notes = sb.Notes(
     "Empirical risk minimisation",
     "A learner that returns a hypothesis with the least training error is nearly as good as the best member"
-    " of its class, given enough examples. We first show that all training errors are close to the true ones.",
+    " of its class, given enough examples. We first show that training errors are close to true ones.",
     radius,
     "The learner's output depends on the sample, so Hoeffding's inequality does not apply to it. Uniform"
     " convergence does, since it speaks of every hypothesis at once.",

@@ -40,7 +40,7 @@ rectangles = (
     .named(
         "Learning a rectangle",
         "After Blumer, Ehrenfeucht, Haussler and Warmuth (1989)",
-        "A target of smaller mass needs no examples, since no rectangle inside it can err by more than its mass.",
+        "A target of smaller mass needs no examples: no rectangle inside it errs by more than its mass.",
     )
 )
 exponential = rectangles.relax(4 * exp(-eps * m / 4)).named("Learning a rectangle, exponential form")
@@ -48,8 +48,9 @@ exponential = rectangles.relax(4 * exp(-eps * m / 4)).named("Learning a rectangl
 notes = sb.Notes(
     "Learning a rectangle",
     sb.prose(
-        "The target has its corner at ({}, {}), width {} and height {}. The learner returns a rectangle inside"
-        " it that covers every positive point, such as the tightest one, and leaves margins {}, {}, {} and {}.",
+        "The target has its corner at ({}, {}), width {} and height {}. The learner returns a rectangle"
+        " inside it that covers every positive point, such as the tightest one, and leaves margins {}, {},"
+        " {} and {} at the left, right, bottom and top.",
         *(a, b, w, v, *margins),
     ),
     rectangles,

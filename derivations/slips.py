@@ -87,8 +87,8 @@ notes = sb.Notes(
     ),
     sb.Notes(
         "The whole confidence for every class",
-        "Choosing among several classes takes a union over them, so each may spend only a share of δ. With two"
-        " classes that spend all of it, the bound is 2δ.",
+        "Choosing among several classes takes a union over them, so each may spend only a share of δ. With"
+        " two classes that spend all of it, the bound is 2δ.",
         refused(whole_delta_for_each_class),
     ),
 )

@@ -25,7 +25,7 @@ class Relation:
     lhs: sp.Expr
     op: Op
     rhs: sp.Expr
-    partial: tuple[sp.Expr, ...] = field(default=(), compare=False, repr=False)
+    partial: tuple[sp.Expr, ...] = field(default=(), compare=False)
 
     def __post_init__(self) -> None:
         for side in ("lhs", "rhs"):
@@ -59,7 +59,7 @@ class Relation:
     def _sympy_(self) -> sp.Basic:
         return sp.Rel(self.lhs, self.rhs, self.op, evaluate=False)
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         return f"{self.lhs} {self.op} {self.rhs}"
 
 

@@ -77,8 +77,8 @@ def _meanings() -> dict[object, Prose]:
             Relation(Bin(_k, _n, _p), ">=", _a),
         ),
         functions.HypInv: prose(
-            "{} for the least number of marked items among {} at which {} draws without replacement meet at most"
-            " {} of them with probability at most {}",
+            "{} for the least number of marked items among {} at which {} draws without replacement meet at"
+            " most {} of them with probability at most {}",
             *(functions.HypInv(_k, _n, _a, _M), _M, _n, _k, _a),
         ),
     }

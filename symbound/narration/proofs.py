@@ -17,7 +17,7 @@ from symbound.statements.steps import Link, Statement, Step
 
 
 class Narrator:
-    """A titled theorem is quoted rather than proved if the document has ``shown`` it, or the proof is brief."""
+    """A titled theorem is only quoted if the document has ``shown`` it, or if the proof is brief."""
 
     def __init__(self, root: Statement, detail: Detail, glossary: Glossary, shown: set[object]) -> None:
         def is_quoted(statement: Statement) -> bool:

@@ -1,1 +1,1 @@
-"""The rules that make statements. ``kernel.derive`` is the only constructor, and only this package calls it."""
+"""The rules that make statements. Only this package calls ``kernel.derive``, their one constructor."""

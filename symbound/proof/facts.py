@@ -43,8 +43,8 @@ def instance(statement: Statement, hypothesis: object, given: tuple[Statement, .
         )
     if not (isinstance(event, Quantified) and event.every and event.domain.kind in ("class", "posteriors")):
         raise StepError(
-            f"this statement is not about every hypothesis of a class, so it says nothing of {text(hypothesis)};"
-            " take the union over the class first"
+            f"this statement is not about every hypothesis of a class, so it says nothing of"
+            f" {text(hypothesis)}; take the union over the class first"
         )
     if hypothesis.domain != event.domain:
         raise StepError(f"{text(hypothesis)} is not known to belong to {text(class_name(event.domain))}")

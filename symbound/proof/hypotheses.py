@@ -54,7 +54,7 @@ def hypothesis(name: str = "h", of: object = None) -> Hypothesis:
 
 
 def erm_output(of: object = H, name: str = "h_hat") -> Minimiser:
-    """A member of the class with the least training error, ties broken in any way. It depends on the sample."""
+    """A member of the class with the least training error, however ties are broken."""
     return Minimiser(as_symbol(name).name, "erm", _class_of(of))
 
 

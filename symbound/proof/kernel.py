@@ -138,9 +138,9 @@ class Result(Statement, Typeset):
             region = requiring(region, [substituted(condition, mapping)], of=needs)
         region = where_defined(region, mapping.values(), of=values)
         event = substituted(self.event, mapping)
-        if self.kind == "fact" and isinstance(event, Holds) and not event.relation.free_symbols:
-            if holds(event.relation.negated(), Region()):
-                raise ConditionError(f"{values} cannot occur: it would give {text(event.relation)}")
+        in_numbers = self.kind == "fact" and isinstance(event, Holds) and not event.relation.free_symbols
+        if in_numbers and holds(event.relation.negated(), Region()):
+            raise ConditionError(f"{values} cannot occur: it would give {text(event.relation)}")
         step = Step("subs", (self,), subject=mapping)
         chance, setting = substituted(self.chance, mapping), self.setting.substituted(mapping) & setting
         return derive(self._plain_kind(), event, chance, step, region, setting)

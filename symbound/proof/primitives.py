@@ -53,9 +53,10 @@ def fixed(hypothesis: object, rule: object) -> Hypothesis:
         raise InputError(f"{rule} is about a hypothesis, from hypothesis() or best_in(), not {hypothesis!r}")
     if hypothesis.depends_on_sample:
         words = prose(
-            "{} needs a hypothesis fixed before the sample is drawn, but {} depends on the sample. It was chosen"
-            " for doing well on these very examples, so its losses are not independent draws with its true error"
-            " as their mean. Bound a fixed {}, take the union over the class, and apply that to {}.",
+            "{} needs a hypothesis fixed before the sample is drawn, but {} depends on the sample. It was"
+            " chosen for doing well on these very examples, so its losses are not independent draws with its"
+            " true error as their mean. Bound a fixed {}, take the union over the class, and apply that"
+            " to {}.",
             *(str(rule), hypothesis, FIXED, hypothesis),
         )
         raise StepError(text(words), words=words)

@@ -35,7 +35,7 @@ _EXCLUSIVE = ("distribution", "sample", "ghost", "class", "weights")
 
 @dataclass(frozen=True)
 class Clause:
-    """One supposition: the sentence ``pattern`` with ``values`` in its gaps, about a class or sample ``subject``."""
+    """One supposition about the class or sample ``subject``: ``pattern`` with ``values`` in its gaps."""
 
     kind: str
     pattern: str

@@ -9,7 +9,7 @@ import sympy as sp
 
 
 class Variable(sp.Symbol):
-    """A label or a bound variable. It differs from the plain symbol of its name, so `subs` cannot reach it."""
+    """A label or a bound variable. It is not the plain symbol of its name, so `subs` cannot reach it."""
 
     __slots__ = ()
 

@@ -22,8 +22,9 @@ HEADINGS = {
 OPENING = """\
 # Catalogue
 
-`sb.theorem(name)` gives a theorem, and `symbound derive NAME` its full statement and proof. Conditions are shown
-beyond the usual ranges of m, d, |H|, ε and δ. `python -m tests.theorems.catalogue_page` writes this page.
+`sb.theorem(name)` gives a theorem, and `symbound derive NAME` its full statement and proof. Conditions are
+shown beyond the usual ranges of m, d, |H|, ε and δ.
+`python -m tests.theorems.catalogue_page` writes this page.
 """
 
 

@@ -34,7 +34,7 @@ def _binomial_errors(h: sp.Expr) -> Prose:
 
 
 def _misleading(h: sp.Expr, side: Side, seen: sp.Expr, true: sp.Expr) -> Event:
-    """The training error is as low as ``seen`` though the true error is as high as ``true``, or the reverse."""
+    """The training error is as low as ``seen`` at a true error as high as ``true``, or the reverse."""
     if side == "upper":
         return all_of(Holds(Relation(err(h, S), "<=", seen)), Holds(Relation(err(h, D), ">=", true)))
     return all_of(Holds(Relation(err(h, S), ">=", seen)), Holds(Relation(err(h, D), "<=", true)))

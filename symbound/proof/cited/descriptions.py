@@ -27,7 +27,10 @@ _OUTPUT = Hypothesis("h_S", "learned")
 
 
 def _for_every_posterior(limit: sp.Expr, citation: Citation, tuning: tuple[sp.Expr, ...] = ()) -> Guarantee:
-    prior = "Let {} be a distribution over hypotheses, fixed in advance; the errors of a distribution {} are averages over it."
+    prior = (
+        "Let {} be a distribution over hypotheses, fixed in advance; the errors of a distribution {} are"
+        " averages over it."
+    )
     return primitive(
         Guarantee,
         for_every(_POSTERIORS, Relation(err(_Q, D), "<=", limit)),
@@ -74,8 +77,8 @@ def compression(kept: object = s) -> Bound:
 def compression_limit(kept: object = s) -> Guarantee:
     """The binomial limit for an output rebuilt from ``kept`` examples, from its errors on the others."""
     size, count = as_parameter(kept, "kept"), errors(_OUTPUT, S)
-    scheme = "Let {} be a fixed function of an unordered subset of {} of the examples, and {} its errors on the others."
-    why = "Share {} among the {} possible sizes, and among the subsets of each size; the other examples are a test set."
+    scheme = "Let {} be a fixed function of an unordered subset of {} examples, with {} errors on the rest."
+    why = "Share {} among the {} possible sizes and the subsets of each; the other examples are a test set."
     return primitive(
         Guarantee,
         Relation(

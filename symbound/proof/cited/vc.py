@@ -79,8 +79,8 @@ def union_over_labellings(bound: Bound, over: object = H) -> Bound:
         origin = origin.step.premises[0]
     if not (isinstance(origin, Bound) and origin.step.rule == "result" and origin.setting.find("ghost")):
         raise StepError(
-            "which labellings occur depends on the points, so the union over them needs a bound that holds with"
-            " the points fixed, as swap() gives"
+            "which labellings occur depends on the points, so the union over them needs a bound that holds"
+            " with the points fixed, as swap() gives"
         )
     domain, points = as_domain(over), 2 * bound.setting.sample_size
     event, setting, _ = over_class(bound, domain)
@@ -104,8 +104,8 @@ def symmetrise(bound: Bound) -> Bound:
                 radius, large = as_parameter(2 * r, "the radius"), Relation(enough, ">=", 2)
                 region = requiring(bound.region, [Relation(radius, ">", 0), large], of="symmetrisation")
                 why = prose(
-                    "The ghost sample is large enough that a hypothesis with a gap to its true error shows half"
-                    " that gap on {} with probability at least 1/2.",
+                    "The ghost sample is large enough that a hypothesis with a gap to its true error shows"
+                    " half that gap on {} with probability at least 1/2.",
                     GHOST,
                 )
                 step = Step("transfer", (bound,), why, citation=citations.SYMMETRISATION)

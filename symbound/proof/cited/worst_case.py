@@ -89,10 +89,10 @@ def halving_invariant() -> Fact:
 def elimination_invariant() -> Fact:
     """After M mistakes, the conjunction learner has at most n - (M - 1) literals left."""
     run = (
-        "Suppose that the target is a conjunction on {} variables, and that the learner which starts from all {}"
-        " literals, and drops those that a positive example falsifies, makes {} mistakes."
+        "Suppose that the target is a conjunction on {} variables, and that the learner which"
+        " starts from all {} literals, and drops those that a positive example falsifies, makes {} mistakes."
     )
-    why = "The first mistake leaves {} literals, each later one drops at least one more, and no count is negative."
+    why = "The first mistake leaves {} literals, and each later one drops at least one of them."
     return primitive(
         Fact,
         Relation(0, "<=", n - (M - 1)),
