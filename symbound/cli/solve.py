@@ -17,7 +17,6 @@ from symbound.cli.common import (
 from symbound.errors import InputError
 from symbound.numeric import Real, check_digits, integer_text
 from symbound.render import Notes, Typeset, latex, plain, region_prose, text
-from symbound.render.notation import as_notation
 from symbound.solving import Example, Solution, solve
 
 _RELATION_SIGN = re.compile(r"[<>=≤≥≦≧⩽⩾≠\\]")
@@ -55,7 +54,6 @@ def command(
     symbound solve "2|H| e^(-2 m ε²) ≤ δ" --for eps
     """
     check_digits(digits)
-    as_notation(notation)
     solution, values = _solution(source, unknown, where), read_values(assignments)
     if "digits" in values:
         raise InputError("digits is an option; write --digits N")

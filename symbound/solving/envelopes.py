@@ -14,7 +14,7 @@ from symbound.numeric.compiler import Program, compile_expression
 from symbound.solving.slopes import OPERATIONS, Box, Jet, integrated
 from symbound.solving.textbook import multiplied_out
 
-_SMOOTH = (sp.Add, sp.Mul, sp.Pow, sp.exp, sp.log)
+_ANALYTIC = (sp.Add, sp.Mul, sp.Pow, sp.exp, sp.log)
 
 
 def jet_of(expr: sp.Expr, variables: Mapping[sp.Expr, Jet], box: Box, differentiate: sp.Symbol | None) -> Jet:
@@ -42,10 +42,13 @@ def _slopes_of_sums(expr: sp.Expr, x: sp.Symbol) -> tuple[tuple[sp.Expr, sp.Expr
     sums = (
         node for node in sp.postorder_traversal(expr) if node.is_Add and sum(t.has(x) for t in node.args) > 1
     )
-    smooth = (
-        s for s in sums if all(n.func in _SMOOTH for n in sp.preorder_traversal(s) if n.args and n.has(x))
+    return tuple(
+        (part, multiplied_out(x * part.diff(x))) for part in dict.fromkeys(sums) if is_analytic(part, x)
     )
-    return tuple((part, multiplied_out(x * part.diff(x))) for part in dict.fromkeys(smooth))
+
+
+def is_analytic(expr: sp.Expr, x: sp.Symbol) -> bool:
+    return all(node.func in _ANALYTIC for node in sp.preorder_traversal(expr) if node.args and node.has(x))
 
 
 def _clamped(share: sp.Expr, low: sp.Expr, high: sp.Expr) -> sp.Expr:

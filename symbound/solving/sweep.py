@@ -22,7 +22,7 @@ from symbound.solving.boxes import is_attained, is_countable, middle, ordered, s
 from symbound.solving.verdicts import Judge
 
 STEP_FUNCTIONS = (Special, sp.floor, sp.ceiling, sp.sign)
-_MOST_BOXES = 4000
+_MOST_WORK = 10_000
 _MOST_EXPONENT_BITS = 1100
 _MOST_POPULATION_EXPONENT_BITS = 7  # HypInv takes seconds once its counts pass 2^128
 _EXTRA_RESOLUTION = 400  # bits, for telling a root from a limit of the range that lies just beside it
@@ -39,7 +39,7 @@ class Boundary:
 
 
 class Sweep:
-    """Searches in one unknown, at fixed values of the other parameters, each with a budget of boxes."""
+    """Searches in one unknown, at fixed values of the other parameters, each with a budget of work."""
 
     def __init__(self, judge: Judge, digits: int) -> None:
         self.judge, self.whole = judge, judge.whole
@@ -50,10 +50,11 @@ class Sweep:
         pending = [(*ends, conditions) for ends in stretches(start, upward=upward, whole=self.whole)][::-1]
         counting = self.whole and any(condition.slack.has(HypInv) for condition in conditions)
         exponent_bits = _MOST_POPULATION_EXPONENT_BITS if counting else _MOST_EXPONENT_BITS
-        for _ in range(_MOST_BOXES):
-            if not pending:
-                return None
+        budget = self.judge.work + _MOST_WORK
+        while pending:
             near, far, undecided = pending.pop()
+            if self.judge.work > budget:
+                raise self._undecided(near)
             if any(
                 is_attained(end) and abs(dy.magnitude(end)).bit_length() > exponent_bits
                 for end in (near, far)
@@ -65,7 +66,7 @@ class Sweep:
             if outcome:
                 halfway = middle(near, far, whole=self.whole)
                 pending += [(halfway, far, outcome), (near, halfway, outcome)]
-        raise self._undecided(near)
+        return None
 
     def meets(self, conditions: Sequence[Relation], x: Dyadic) -> bool:
         for condition in conditions:
@@ -131,7 +132,11 @@ class Sweep:
 
     def _undecided(self, x: Dyadic | None) -> UndecidedError:
         name = text(self.judge.unknown)
-        place = f"for extreme {name}" if x is None else f"around {name} = {dy.to_float(x):.6g}"
+        place = (
+            f"for extreme {name}"
+            if x is None or abs(dy.magnitude(x)) > 999
+            else f"around {name} = {dy.to_float(x):.6g}"
+        )
         return UndecidedError(
             f"could not establish whether the inequality holds {place}; "
             f"limit the range of {name} with a condition, or simplify the inequality"

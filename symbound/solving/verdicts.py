@@ -9,7 +9,7 @@ import sympy as sp
 
 from symbound.exact import substitute
 from symbound.inequalities import holds
-from symbound.numeric import dyadic as dy, holds_at, intervals as iv
+from symbound.numeric import dyadic as dy, holds_at, interval_function, intervals as iv, sign
 from symbound.numeric.compiler import Undefined
 from symbound.numeric.dyadic import INF, Dyadic
 from symbound.numeric.enclosures import constant
@@ -17,9 +17,9 @@ from symbound.numeric.intervals import Ends
 from symbound.relations import Region, Relation
 from symbound.solving import slopes
 from symbound.solving.boxes import as_number, is_attained, middle
-from symbound.solving.envelopes import envelope, jet_of
+from symbound.solving.envelopes import envelope, is_analytic, jet_of
 
-_EASY_BOXES = 60  # symbolic derivatives are worth their cost only after so many boxes,
+_EASY_WORK = 60  # symbolic derivatives are worth their cost only after so much work,
 _EASY_BITS = 40  # or where the unknown is this large or small
 _WIDE_BITS = 5  # a box whose ends share fewer leading bits is tried with an envelope first
 _MOST_SPARE_BITS = 2048
@@ -27,18 +27,19 @@ _MOST_FAILED_PROOFS = 2
 
 
 class Judge:
+    """``work`` counts the enclosures made, each by the 64-bit words of its precision."""
+
     def __init__(self, unknown: sp.Symbol, values: Mapping[sp.Expr, sp.Expr], *, whole: bool) -> None:
         self.unknown, self.values, self.whole = unknown, values, whole
         self._spare_bits = 64
-        self._boxes_seen = self._failures_left = 0
+        self.work = self._failures_left = 0
 
     def at(self, relation: Relation, x: Dyadic) -> bool | None:
         return holds_at(relation, {**self.values, self.unknown: as_number(x)})
 
     def on(self, relation: Relation, box: Ends) -> bool | Literal["crosses"] | None:
-        """True or False if that is so wherever on the box the relation is defined; "crosses" if it is monotone
-        there, and holds at just one end."""
-        self._boxes_seen += 1
+        """True or False if that is so wherever on the box the relation is defined; "crosses" if it is
+        monotone there, and holds at just one end."""
         wide = dy.signum(box[0]) > 0 and iv.accuracy(box) < _WIDE_BITS
         if wide and (verdict := self._by_envelope(relation, box)) is not None:
             return verdict
@@ -46,14 +47,27 @@ class Judge:
             jet, _ = self._jet(relation.slack, box)
         except Undefined:
             return False
-        verdict = _by_sign(relation, jet)
-        if verdict is None and wide and box[1] == INF:
-            verdict = self._by_checker(relation, box[0])
-        monotone = dy.signum(jet.slope[0]) >= 0 or dy.signum(jet.slope[1]) <= 0
-        if verdict is None and monotone and all(map(is_attained, box)) and relation.op not in ("==", "!="):
-            truths = {self.at(relation, end) for end in box}
-            return None if None in truths else truths.pop() if len(truths) == 1 else "crosses"
-        return verdict
+        if (verdict := _by_sign(relation, jet)) is not None or relation.op in ("==", "!="):
+            return verdict
+        if box[1] == INF:
+            return self._by_checker(relation, box[0]) if wide else None
+        if not all(map(is_attained, box)):
+            return self._beside_zero(relation, box) if dy.ZERO in box else None
+        if dy.signum(jet.slope[0]) < 0 < dy.signum(jet.slope[1]):
+            return None
+        truths = {self.at(relation, end) for end in box}
+        return None if None in truths else truths.pop() if len(truths) == 1 else "crosses"
+
+    def _beside_zero(self, relation: Relation, box: Ends) -> bool | None:
+        """A slack that is 0 at 0 takes its sign from its derivative."""
+        slack, x = relation.slack, self.unknown
+        if not is_analytic(slack, x) or sign(slack, {**self.values, x: 0}) != 0:
+            return None
+        boxes = {symbol: (value, value) for symbol, value in self.values.items()} | {x: box}
+        level, slope = (interval_function(f, tuple(boxes))(*boxes.values()) for f in (slack, slack.diff(x)))
+        if not (level and level.defined and slope and slope.defined and slope.sign):
+            return None
+        return (slope.sign > 0) == (box[0] == dy.ZERO)
 
     def call_on_checker(self) -> None:
         """Lets the inequality checker, which is slow, try the next few boxes that reach to infinity."""
@@ -82,10 +96,11 @@ class Judge:
         ends = list(filter(is_attained, x))
         anchor = ends[0] if len(ends) == 1 else middle(*x, whole=self.whole)
         given = {self.unknown: slopes.variable(x, anchor)} | dict.fromkeys(shares, slopes.constant(iv.UNIT))
-        hard = self._boxes_seen > _EASY_BOXES or abs(dy.magnitude(anchor)) > _EASY_BITS
+        hard = self.work > _EASY_WORK or abs(dy.magnitude(anchor)) > _EASY_BITS
         spare = self._spare_bits
         while True:
             box = slopes.Box(spare + 64 * (iv.accuracy(x) // 32), x, anchor)
+            self.work += box.prec // 64
             known = {symbol: slopes.constant(constant(box, value)) for symbol, value in self.values.items()}
             jet = jet_of(expr, known | given, box, self.unknown if hard else None)
             if iv.sign_of(jet.anchor) is not None:
@@ -97,11 +112,11 @@ class Judge:
 
 
 def _by_sign(relation: Relation, slack: slopes.Jet) -> bool | None:
-    sign = slopes.strict_sign(slack)
+    known = slopes.strict_sign(slack)
     if relation.op in ("==", "!="):
-        return None if sign is None else (sign == 0) == (relation.op == "==")
-    if sign is not None:
-        return sign > 0 or (sign == 0 and not relation.strict)
+        return None if known is None else (known == 0) == (relation.op == "==")
+    if known is not None:
+        return known > 0 or (known == 0 and not relation.strict)
     if relation.strict:
         return False if dy.signum(slack.range[1]) <= 0 else None
     return True if dy.signum(slack.range[0]) >= 0 else None

@@ -12,7 +12,7 @@ from symbound.exact import Huge
 
 
 def _whole(x):
-    return int(x.floor().unique_fmpz())
+    return int(x.upper().floor().unique_fmpz())
 
 
 def _kl(q, p):
@@ -75,6 +75,8 @@ def _value(expr, values):
         expr = expr.xreplace(values)
         if expr.is_Rational:
             return _value(expr, {})
+    if expr.is_Pow and expr.exp.is_Integer:
+        return _value(expr.base, values) ** int(expr.exp)
     name = type(expr).__name__
     function = FUNCTIONS.get(name) or getattr(arb, name)
     return function(*(_value(arg, values) for arg in expr.args))

@@ -76,6 +76,7 @@ def test_sample_size(inequality, values, expected):
         ("sqrt(x) >= 0", "x", "x > -5", "0"),
         ("eps >= 1/100", "eps", "eps >= 1/10", "0.1"),
         ("eps*(1 - eps) >= 3/16", "eps", (), "0.25"),
+        ("log(1 + x) + sqrt(1 + x) <= 1 + 2*x", "x", "x > -1/2", "0"),
         ("ceiling(1/x) <= 10", "x", (), "0.1"),
     ],
 )

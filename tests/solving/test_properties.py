@@ -6,12 +6,12 @@ import pytest
 import sympy as sp
 from hypothesis import assume, given, strategies as st
 
-from symbound import NoSolutionError, SymboundError, m
+from symbound import Bin, BinInv, NoSolutionError, SymboundError, m
 from symbound.numeric import Undefined, dyadic as dy
 from symbound.solving import slopes
-from symbound.solving.envelopes import jet_of
+from symbound.solving.envelopes import envelope, jet_of
 from tests.solving import oracle
-from tests.solving.test_cases import solved
+from tests.solving.test_cases import solved, without_formula
 
 x = sp.Symbol("x")
 
@@ -149,3 +149,44 @@ def check_against_enumeration(seed):
 
 def test_random_inequalities_against_enumeration():
     assert sum(map(check_against_enumeration, range(80))) > 30
+
+
+def check_formula_against_search(seed):
+    """A random inequality with a parameter: the formula and the sweep agree, and Arb confirms the boundary."""
+    rng, c = random.Random(seed), sp.Symbol("c")
+    unknown = rng.choice([x, x, m, sp.Symbol("eps")])
+    left = random_expression(rng, unknown, 3)
+    right = rng.choice([c, c, c - 2, c * unknown, c / sp.sqrt(unknown)])
+    if not is_usable(left - right, unknown) or left.has(sp.I, sp.zoo, sp.nan):
+        return False
+    where = "x >= -50" if unknown == x and seed % 2 else ()
+    solution = solved(sp.Rel(left, right, rng.choice(["<=", "<", ">=", ">"]), evaluate=False), unknown, where)
+    if c not in solution.parameters or solution.expr is None:
+        return False
+    value = sp.Rational(rng.randint(1, 4000), 997)
+    try:
+        by_search = without_formula(solution).example(c=value).answer
+        answer = solution.example(c=value).answer
+    except SymboundError:
+        return False
+    if not (answer.by_formula and answer.value):
+        return False
+    assert answer.value == by_search.value or answer.direction != by_search.direction, (seed, solution)
+    oracle.assert_is_boundary(solution, {c: value}, answer)
+    return True
+
+
+def test_random_formulas_against_search():
+    assert sum(map(check_formula_against_search, range(80))) > 15
+
+
+@pytest.mark.parametrize("rate", ["1/20", "1/2", "11/10"])
+@pytest.mark.parametrize("tail", [Bin, BinInv])
+def test_envelopes_contain_the_tails(tail, rate):
+    expr = tail(sp.Rational(rate) * m, m, sp.Rational(3, 10))
+    stand_in, (share,) = envelope(expr, m)
+    for size in map(sp.Integer, (1, 2, 7, 39, 400)):
+        low, high = (oracle.value(stand_in, {m: size, share: end}) for end in (sp.S.Zero, sp.S.One))
+        true = oracle.value(expr, {m: size})
+        assert not true < low
+        assert not true > high
