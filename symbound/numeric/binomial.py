@@ -100,13 +100,15 @@ def _log_odds_of_limit(k: int, m: int, delta: Ends, prec: int) -> Ends:
     """Against the log odds the log of the tail is concave, so Newton's method cannot go astray."""
     context = Context(prec + m.bit_length() + 30)
     target = el.log(context, delta)
+    steepness = min(k + 1, m - k).bit_length() // 2  # the slope is at least about 2^steepness
 
     def excess(t: Dyadic, bits: int) -> Tangent:
-        p, q = from_log_odds(working_context(m, bits + 4), iv.point(t))
-        log, slope = log_tail(k, m, p, q, bits + 4)
+        needed = max(bits - steepness, 20) + 6
+        p, q = from_log_odds(working_context(m, needed), iv.point(t))
+        log, slope = log_tail(k, m, p, q, needed)
         # The log of the slope changes at the rate slope - surplus, and the surplus at about the variance.
         surplus = iv.sub(context, iv.mul(context, iv.integer(m + 1), p), iv.integer(k + 1))
-        bend = 5 + max(*map(dy.magnitude, (*surplus, slope[1])), min(k + 1, m - k).bit_length() // 2 + 1)
+        bend = 5 + max(*map(dy.magnitude, (*surplus, slope[1])), steepness + 1)
         return Tangent(iv.sub(context, target, log), slope, bend)
 
     return enclose_root(excess, _guess(k, m, iv.neg(context, target)), prec)

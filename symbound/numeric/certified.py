@@ -178,5 +178,7 @@ def enclose(expr: object, values: Mapping[Any, object] | None = None, digits: in
     """
     from symbound.parsing import as_expression, as_symbol, as_value
 
+    if not isinstance(values, Mapping | None):
+        raise InputError('values maps names to numbers, as in {"x": 2}; give digits as digits=')
     exact = {as_symbol(name): as_value(str(name), value) for name, value in (values or {}).items()}
     return evaluate(as_expression(expr), exact, digits).enclosure

@@ -12,7 +12,6 @@ from symbound.numeric.intervals import Context, Ends
 
 Scientific: TypeAlias = tuple[int, int]
 
-EXACT_POWERS = 12_000  # a larger power of ten is enclosed rather than expanded
 _LOG10_OF_2 = 0.30102999566398120
 
 

@@ -27,6 +27,7 @@ from symbound.statements.prose import Template
 Rounding: TypeAlias = Literal["up", "down"]
 
 MAX_DIGITS = 100_000
+_MAX_FORMATTED_EXPONENT = 10_000  # past this, every format gives scientific notation
 
 
 def check_digits(digits: object) -> int:
@@ -145,13 +146,13 @@ class Real:
         return f"${self.math.latex}$"
 
     def __format__(self, spec: str) -> str:
-        if not re.search(r"(\.\d+[a-zA-Z%]?|[eEfFgG%])$", spec):
-            return format(str(self), spec if re.search("[<>^]", spec) else f">{spec}")
-        if abs(self.decimal[1]) > decimals.EXACT_POWERS + self.digits:
+        if not spec:
+            return str(self)
+        if abs(self.decimal[1]) > _MAX_FORMATTED_EXPONENT + self.digits:
             places = re.search(r"\.(\d+)", spec)
             return str(self.to_digits(max(int(places[1]) + (spec[-1] in "eE"), 1)) if places else self)
         rounding = ROUND_CEILING if self.rounding == "up" else ROUND_FLOOR
-        with localcontext(rounding=rounding, Emax=MAX_EMAX, Emin=MIN_EMIN):
+        with localcontext(rounding=rounding, Emax=MAX_EMAX, Emin=MIN_EMIN, capitals=0):
             return format(Decimal(str(self)), spec)
 
     def _binary(self, prec: int) -> Dyadic:
