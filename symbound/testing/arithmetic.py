@@ -23,8 +23,12 @@ from symbound.relations import Relation
 Operands = Mapping[sp.Expr, Any]
 
 _TIE = 1e-12
-_SPECIAL_COST = 2000
+_SPECIAL_COST = 4000
 _ORDER = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "==": operator.eq}
+
+
+class TooCostly(Exception):
+    """A case needs more work than it was allowed."""
 
 
 def _snapped(x: Any) -> Any:
@@ -41,7 +45,7 @@ def _one_by_one(function: Callable[..., sp.Expr], arity: int) -> Callable[..., A
     def apply(arithmetic: Rough, *operands: Any) -> Any:
         arrays = np.broadcast_arrays(*map(_snapped, operands))
         rows = list(zip(*(array.ravel().tolist() for array in arrays), strict=True))
-        arithmetic.work += _SPECIAL_COST * len(set(rows))
+        arithmetic.spend(_SPECIAL_COST * len(set(rows)))
         return np.reshape([scalar(*row) for row in rows], arrays[0].shape)
 
     return apply
@@ -80,9 +84,14 @@ class Rough:
 
     exact = False
 
-    def __init__(self) -> None:
-        self.work = 0
+    def __init__(self, allowance: float = math.inf) -> None:
+        self.work, self.allowance = 0, allowance
         self.undecided = False
+
+    def spend(self, work: int) -> None:
+        if self.work + work > self.allowance:
+            raise TooCostly
+        self.work += work
 
     def number(self, value: Any) -> Any:
         return np.float64(value) if isinstance(value, int | Fraction) else self.value(value, {})
@@ -104,14 +113,14 @@ class Rough:
         left, right = self.value(relation.lhs, operands), self.value(relation.rhs, operands)
         gap = left - right
         gap = np.where(abs(gap) <= _TIE * (np.minimum(abs(left), abs(right)) + 0.01), 0, gap)
-        self.work += gap.size
+        self.spend(gap.size)
         return abs(gap) > 0 if relation.op == "!=" else _ORDER[relation.op](gap, 0)
 
     def chances(self, counts: Any, masses: Sequence[Any], population: int | None) -> tuple[Any, Any]:
         """Weights of the columns of ``counts``, under draws that fall on each row with its mass, and their
         sum. With a ``population``, the draws are without replacement."""
         size = int(counts[:, 0].sum())
-        self.work += 3 * counts.size
+        self.spend(3 * counts.size)
         steps = np.arange(size)
         taken = steps / population if population else 0
         logs = np.zeros(counts.shape[1])

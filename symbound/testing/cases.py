@@ -36,7 +36,10 @@ class Case(NamedTuple):
             key: int(new) if key == "size" else new for key, new in changes.items() if isinstance(key, str)
         }
         point = {x: changes.get(x, value) for x, value in self.point.items()}
-        return Case(self.family, point, self.design._replace(**fields))  # type: ignore[arg-type]
+        return self._replace(point=point).redesigned(**fields)
+
+    def redesigned(self, **fields: Any) -> Case:
+        return self._replace(design=self.design._replace(**fields))
 
 
 class Cases:
@@ -44,7 +47,9 @@ class Cases:
 
     def __init__(self, problem: Problem, random: Random) -> None:
         self.problem, self.random, self.region = problem, random, problem.space.region
-        self._sizes = set().union(*(size.free_symbols for size, _ in problem.samples.values()))
+        sizes = [size for size, _ in problem.samples.values()]
+        sizes += [clause.values[0] for clause in problem.clauses("learner")]
+        self._sizes = set().union(*(size.free_symbols for size in sizes))
         # Such a name is a position in the cube, or a length.
         self._unit = problem.unranged - self._sizes if problem.on_points else set()
         self._conditions = [(c, c.free_symbols) for c in self.region.conditions]
@@ -58,10 +63,12 @@ class Cases:
 
     def _guess(self, x: sp.Symbol) -> Fraction:
         kind = self.random.random()
+        if x in self._sizes and not self.problem.samples:  # nothing is drawn, so any size is cheap
+            return self._count(10**4 if kind < 0.6 else 10**9)
         if x in self._sizes:
             return self._count(12 if kind < 0.5 else 150 if kind < 0.8 else 2000 if kind < 0.95 else 10**6)
         if x in self.region.integers or kind < 0.2:
-            return self._count(8 if self.random.random() < 0.6 else 1000) - (self.random.random() < 0.15)
+            return self._count(self.random.choice((8, 8, 8, 100, 10**4))) - (self.random.random() < 0.15)
         return self._chance() * (1 if kind < 0.85 else 4 if kind < 0.95 else -2)
 
     def _count(self, most: int) -> Fraction:
@@ -92,6 +99,15 @@ class Cases:
                 break
         return point
 
+    def with_class_scaled(self, point: Point, factor: float) -> Point | None:
+        limits = (*self.problem.sizes, *self.problem.dimensions)
+        scaled = {
+            x: Fraction(math.ceil(v * Fraction(factor)))
+            for x, v in point.items()
+            if x in limits and isinstance(v, Fraction)
+        }
+        return point | scaled if scaled and self._admits(point | scaled, scaled) else None
+
     def drawn(self, family: type[Model], point: Point) -> Case:
         """The chance of a mistake is often one of the parameters, since bounds are tightest there."""
         marks = [value for value in point.values() if isinstance(value, Fraction) and 0 < value < 1]
@@ -117,9 +133,11 @@ class Cases:
     def nearby(self, case: Case) -> Case | None:
         """One number moved, at any scale. Others that equal it may go with it."""
         numbers, random = case.numbers(), self.random
+        if random.random() < 0.15:
+            return self._rescaled(case)
         key = random.choice([*numbers, *(x for x in numbers if x not in ("q", "size")), None])
         if key is None:
-            return case._replace(design=case.design._replace(variant=random.randrange(10**4)))
+            return case.redesigned(variant=random.randrange(10**4))
         old, kind = numbers[key], random.random()
         if key == "size" or key in self.region.integers or (old > 1 and old.denominator == 1 and kind < 0.7):
             new = old + random.choice((-1, 1)) * max(1, int(old * Fraction(random.random() ** 2)))
@@ -135,6 +153,15 @@ class Cases:
             [x for x in numbers if numbers[x] == old and x != "size"] if random.random() < 0.7 else [key]
         )
         return self._checked(case, dict.fromkeys(together, new))
+
+    def _rescaled(self, case: Case) -> Case | None:
+        """Many more or fewer examples, and a parameter scaled to suit: such ridges keep a bound tight."""
+        numbers, factor = case.numbers(), self.random.choice((0.25, 0.5, 2, 4))
+        sizes = {x: Fraction(math.ceil(numbers[x] * Fraction(factor))) for x in numbers if x in self._sizes}
+        others = [x for x in case.point if x in numbers and x not in self.region.integers]
+        old, power = numbers[self.random.choice(others or ["p"])], self.random.choice((0, 0.5, 1))
+        tied = [x for x in numbers if numbers[x] == old and x != "size"]
+        return self._checked(case, dict.fromkeys(tied, rounded(old / Fraction(factor**power), 5)) | sizes)
 
     def simpler(self, case: Case, key: Any) -> Iterator[Case]:
         """The case with a simpler value for one number, the simplest first."""

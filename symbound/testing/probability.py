@@ -51,7 +51,7 @@ def true_probability(statement: object, /, true_error: object = None, **values: 
     problem = _problem(checked_statement(statement, "true_probability"))
     point = _point(problem, values)
     chances = set(_telling_chances(problem, point)) if true_error is None else {_chance(true_error)}
-    found = []
+    found: list[Probability] = []
     with np.errstate(all="ignore"):
         for family in families(problem):
             for p, variant in product(sorted(p for p in chances if 0 < p < 1), family.standard_variants):
@@ -100,7 +100,10 @@ def _telling_chances(problem: Problem, point: Point) -> Iterator[Fraction]:
     )
     for mark in point.values():
         if isinstance(mark, Fraction) and 0 < mark < 1 and isinstance(size, Fraction):
-            yield from (mark, mark + _NUDGE)
-            for seen in (math.floor(size * max(_HALF - share * mark, 0)) for share in (1, Fraction(2, 3))):
+            yield from (mark, mark + _NUDGE, (1 + mark) / 2 + _NUDGE)
+            for seen in (
+                math.floor(size * max(_HALF - share * mark, Fraction(0)))
+                for share in (Fraction(1), Fraction(2, 3))
+            ):
                 above = seen / size + mark + _NUDGE
                 yield from (above, above + 1 / size, 1 - above)

@@ -19,7 +19,10 @@ from symbound.statements.variables import POINTS, Domain, Hypothesis, Variable
 from symbound.symbols import S, d, default_ranges, m
 from symbound.testing.admissible import Admissible
 
-_KINDS = ("distribution", "sample", "ghost", "loss", "zero-one", "class", "size", "vc", "shatters", "weights")
+_KINDS = {
+    *("distribution", "sample", "ghost", "loss", "zero-one"),
+    *("class", "size", "vc", "shatters", "weights", "learner"),
+}
 # Clauses of the kind "other" are told apart by their words. One that is not here has no model.
 _PHRASES = {
     "changing one example": "differences",
@@ -59,8 +62,7 @@ def parameter_space(statement: Statement, where: Region, also: tuple[sp.Expr, ..
     symbols = events.free_symbols(statement.event).union(
         region.free_symbols, *(t.free_symbols for t in terms)
     )
-    labels = {arg for q in quantities(terms) for arg in q.args[:1]} - statement.region.free_symbols
-    parameters = set(filter(is_parameter, symbols - labels))
+    parameters = set(filter(is_parameter, symbols))
     plain = Region(tuple(c for c in region.conditions if not _is_opaque(c)), region.integers)
     return Admissible(plain & default_ranges(parameters - region.free_symbols), parameters)
 
@@ -81,7 +83,8 @@ class Problem:
         self.quantities = {call for term in self.terms for call in term.atoms(AppliedUndef)}
         self.on_points = any(quantifier.domain == POINTS for quantifier in self.quantifiers)
         self.samples = self._samples()
-        given = [v for clause in statement.setting.clauses for v in clause.values if isinstance(v, sp.Symbol)]
+        values = (value for clause in statement.setting.clauses for value in clause.values)
+        given = [value for value in values if isinstance(value, sp.Expr) and not quantities([value])]
         sizes = [size for size, _ in self.samples.values()]
         self.space = parameter_space(statement, where, (*given, *sizes))
         self.unranged = set(self.space.symbols) - (statement.region & where).free_symbols
@@ -108,6 +111,14 @@ class Problem:
             raise UndecidedError(f"the statement does not say how {text(min(unknown, key=str))} is drawn")
         return {sample: stated.get(sample, usual) for sample in sorted(used, key=str)}
 
+    @property
+    def has_one_independent_sample(self) -> bool:
+        return list(self.samples) == [S] and self.samples[S][1] is None
+
+    @property
+    def supposes_a_learner(self) -> bool:
+        return any(map(self.clauses, ("halving", "elimination", "learner")))
+
     @cached_property
     def labels(self) -> list[Variable]:
         """The hypotheses and regions that are fixed before the sample is drawn."""
@@ -123,7 +134,7 @@ class Problem:
     def classes(self) -> set[str]:
         """The letters of the classes that the statement speaks of."""
         domains = [h.domain for term in self.terms for h in term.atoms(Hypothesis)]
-        domains += [clause.subject for clause in self.statement.setting.clauses]  # type: ignore[misc]
+        domains += [clause.subject for clause in self.statement.setting.clauses]
         measured = (q.args[0] for q in self.quantities if q.func in OF_A_CLASS and q.args)
         names = {domain.name for domain in domains if isinstance(domain, Domain)}
         return names | {label.name for label in measured if label.is_Symbol}

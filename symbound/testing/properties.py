@@ -11,7 +11,7 @@ import sympy as sp
 
 from symbound import numeric
 from symbound.errors import InputError, SymboundError, UndecidedError
-from symbound.inequalities.points import Point, as_sympy, quantities
+from symbound.inequalities.points import SIMPLE, Point, quantities
 from symbound.parsing import as_region, as_relations
 from symbound.relations import Region, Relation
 from symbound.render import text
@@ -21,6 +21,8 @@ from symbound.testing.problem import parameter_space
 
 if TYPE_CHECKING:
     from hypothesis.strategies import DrawFn, SearchStrategy
+
+_CHOICES_A_VALUE = 9
 
 
 def _hypothesis() -> ModuleType:
@@ -45,7 +47,17 @@ def _strategy(space: Admissible) -> SearchStrategy[Point]:
     strategies = _hypothesis().strategies
 
     def point(draw: DrawFn) -> Point:
-        return space.point(lambda n: draw(strategies.integers(0, n - 1)))
+        made: list[int] = []
+
+        def choice(options: int) -> int:
+            made.append(draw(strategies.integers(0, options - 1)))
+            return made[-1]
+
+        chosen = space.point(choice)
+        # Hypothesis takes fewer choices for simpler; with their number fixed, it prefers smaller ones.
+        for _ in range(len(made), _CHOICES_A_VALUE * len(space.symbols)):
+            choice(1)
+        return chosen
 
     return strategies.composite(point)() if space.symbols else strategies.just({})
 
@@ -64,7 +76,9 @@ def points(
         space = Admissible(claim_or_bound & as_region(where, integers), ())
     else:
         space = _claimed(claim_or_bound, where, integers)[1]
-    return _strategy(space).map(lambda point: {x.name: as_sympy(point[x]) for x in space.symbols})
+    return _strategy(space).map(
+        lambda point: {x.name: sp.sympify(point[x], strict=True) for x in space.symbols}
+    )
 
 
 def assert_holds(
@@ -100,24 +114,27 @@ def assert_holds(
                 "the claim could not be certified at most points; narrow the ranges with where="
             ) from None
         return
+    for x in space.symbols:
+        plainer = (point | {x: value} for value in SIMPLE)
+        point = next((p for p in plainer if space.sampler.admits(p) and fails(p)), point)
     raise AssertionError(_failure(next(r for r in relations if _verdict(r, point) is False), point))
 
 
-def _is_undefined(relation: Relation, point: Point) -> bool:
-    return any(
-        numeric.is_defined(part, point) is False for part in (*relation.partial, relation.lhs, relation.rhs)
-    )
+def _undefined_part(relation: Relation, point: Point) -> sp.Expr | None:
+    parts = (*relation.partial, relation.lhs, relation.rhs)
+    return next((part for part in parts if numeric.is_defined(part, point) is False), None)
 
 
 def _verdict(relation: Relation, point: Point) -> bool | None:
     verdict = numeric.holds_at(relation, point)
-    return False if (verdict is None or relation.partial) and _is_undefined(relation, point) else verdict
+    in_doubt = verdict is None or relation.partial
+    return False if in_doubt and _undefined_part(relation, point) is not None else verdict
 
 
 def _failure(relation: Relation, point: Point) -> str:
     place = f" at {shown(point)}" if point else ""
-    if _is_undefined(relation, point):
-        return f"{text(relation)} is undefined{place}; add a condition with where="
+    if (part := _undefined_part(relation, point)) is not None:
+        return f"{text(part)} is undefined{place}; add a condition with where="
     sides = {"left": relation.lhs, "right": relation.rhs, "left - right": relation.lhs - relation.rhs}
     lines = (f"  {name} ≈ {_roughly(side, point)}" for name, side in sides.items())
     return "\n".join([f"{text(relation)} is false{place}", *lines])

@@ -5,8 +5,10 @@ from __future__ import annotations
 
 import math
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
+from itertools import chain, cycle
 from random import Random
 from typing import NamedTuple
 
@@ -19,15 +21,19 @@ from symbound.inequalities.points import Point, as_sympy
 from symbound.numeric.enclosures import leaves
 from symbound.relations import Relation
 from symbound.statements.quantities import quantities
-from symbound.testing.arithmetic import Exact, Rough, only
+from symbound.testing.arithmetic import Exact, Rough, TooCostly, only
 from symbound.testing.cases import Case, Cases
 from symbound.testing.models import Model, Unfit, families
 from symbound.testing.problem import Problem
 
 FALSE_ALARM_RATE = Fraction(1, 10**9)
 
-_ELEMENTS_A_CASE = 12_000
+_ELEMENTS_A_CASE, _ALLOWANCE = 12_000, 150_000
 _STARTS, _STEPS, _REDRAWS, _MOST_TIES = 30, 45, 25, 3
+# A wrong factor shows where the bound is near 1, and a wrong exponent where it is tiny.
+_CEILINGS = (1, 1, 1e-2, 1, 1e-40)
+_GROWTHS = (1000, 30, 6, 2, 2, 1.3, 1.15)
+_PLAIN_VARIANTS = range(40)
 _TIE = 1e-9
 _PROBABILITY = sp.Dummy("probability")
 
@@ -68,42 +74,66 @@ class Search:
         self.obstacles: Counter[str] = Counter()
         self.vacuous = self.simulations = self._ties = 0
         self.closest: Trial | None = None
-        self._spent = 0.0
+        self._spent, self._allowance = 0.0, float(_ALLOWANCE)
+        self._needs_a_model = bool(quantities([problem.chance]))
 
     def failure(self, budget: int) -> Failure | None:
-        """In each family in turn, climbs from the best of a few random cases, or from the best yet."""
-        turn = 0
-        while self.families and (self._spent < budget or turn < len(self.families)):
-            family, turn = self.families[turn % len(self.families)], turn + 1
-            best = self.closest if turn % 5 == 0 else None
+        """Climbs in each family and at each scale of the bound in turn, and at times from the best yet."""
+        rounds = ((family, ceiling) for ceiling in cycle(_CEILINGS) for family in self.families)
+        for turn, (family, ceiling) in enumerate(rounds if self.families else ()):
+            if self._spent >= budget and turn >= len(self.families):
+                break
             limit = max(budget, self._spent + _STARTS)
-            for step in range(_STARTS * bool(best), _STARTS + _STEPS * (1 + bool(best))):
-                climbing = best and step >= _STARTS and best.excess > -math.inf
-                case = self.cases.nearby(best.case) if best and climbing else self._start(family)
-                if trial := self._estimate(case):
-                    if found := self._accepted(trial):
-                        return found
-                    best = trial if not best or trial.excess >= best.excess else best
-                if self._spent >= limit:
-                    break
-            if best and (not self.closest or best.excess > self.closest.excess):
-                self.closest = best
+            found = self._climb(self._starts(family, ceiling), ceiling, limit)
+            if not found and self.closest and turn % 4 == 3:
+                found = self._climb([self.closest.case], 1, limit)
+            if found:
+                return found
         return None
 
-    def _start(self, family: type[Model]) -> Case:
-        """Prefers parameters at which the bound is below 1, but not far below."""
-        points = []
-        for _ in range(1 if quantities([self.problem.chance]) or self.problem.chance.is_number else _REDRAWS):
-            self._spent += 0.05
-            point = self.cases.point()
-            bound = self._bound(point) if not quantities([self.problem.chance]) else 0
-            points.append((not bound < 1, point))
-            if bound < 1 and (bound > 1e-4 or self.cases.random.random() < 0.15):
-                return self.cases.drawn(family, point)
-        return self.cases.drawn(family, min(points, key=lambda pair: pair[0])[1])
+    def _climb(self, starts: Iterable[Case], ceiling: float, limit: float) -> Failure | None:
+        """Improves on the best of the starts, while the bound stays below ``ceiling``."""
+        best: Trial | None = None
+        steps = (self.cases.nearby(best.case) for _ in range(_STEPS) if best)
+        for case in chain(starts, steps):
+            trial = self._estimate(case)
+            if trial and (found := self._accepted(trial)):
+                return found
+            if trial and trial.bound < ceiling and (not best or trial.excess >= best.excess):
+                best = trial
+            if self._spent >= limit:
+                break
+        if best and (not self.closest or best.excess > self.closest.excess):
+            self.closest = best
+        return None
+
+    def _starts(self, family: type[Model], ceiling: float) -> Iterator[Case]:
+        for start in range(_STARTS):
+            point = self._telling_point(ceiling)
+            yield self.cases.drawn(family, self._with_a_larger_class(point) if start % 2 else point)
+
+    def _telling_point(self, ceiling: float) -> Point:
+        """Parameters at which the bound is below ``ceiling``, but not far below, if a few tries find any."""
+        if self._needs_a_model or not self.problem.chance.free_symbols:
+            return self.cases.point()
+        least, best = math.inf, None
+        for _ in range(_REDRAWS):
+            bound = self._bound(point := self.cases.point())
+            if bound < ceiling and (bound > 1e-4 * ceiling**6 or self.cases.random.random() < 0.15):
+                return point
+            least, best = (bound, point) if bound < least else (least, best)
+        return best or point
+
+    def _with_a_larger_class(self, point: Point) -> Point:
+        """A larger class is a harder test, for as long as the bound stays below 1."""
+        for factor in _GROWTHS if self.problem.chance != 0 and not self._needs_a_model else ():
+            if (larger := self.cases.with_class_scaled(point, factor)) and self._bound(larger) < 1:
+                point = larger
+        return point
 
     def _bound(self, point: Point, model: Model | None = None) -> float:
         rough, chance = Rough(), self.problem.chance
+        self._spent += 0.08
         with suppress(OverflowError):
             values = (
                 model.operands(chance, bindings={})
@@ -112,7 +142,7 @@ class Search:
             )
             bound = only(rough.value(chance, values))
             self._spent += rough.work / _ELEMENTS_A_CASE
-            if math.isfinite(bound) or quantities([chance]):
+            if math.isfinite(bound) or self._needs_a_model:
                 return bound
         with suppress(SymboundError):  # a huge factor may be outweighed by a tiny one
             self._spent += 0.5
@@ -123,15 +153,19 @@ class Search:
         self._spent += 0.2
         if case is None:
             return None
-        rough = Rough()
+        rough = Rough(self._allowance)
         try:
             model = case.family(self.problem, case.point, case.design, rough)
             weight, bound = model.weight_of_bad_event(), self._bound(case.point, model)
+        except TooCostly:
+            self._allowance *= 1.6  # until it suffices, if the statement has no small cases
+            return None
         except (Unfit, OverflowError) as obstacle:
             self.obstacles[str(obstacle)] += 1
             return None
         finally:
             self._spent += 0.8 + rough.work / _ELEMENTS_A_CASE
+        self._allowance = max(_ALLOWANCE, 1.1 * rough.work)
         self.tried[case.family, model.simulated] += 1
         self.vacuous += not bound < 1
         probability = float(weight / model.total)
@@ -162,6 +196,8 @@ class Search:
 
         for _ in range(6):
             before = case
+            plainer = (case.redesigned(variant=n) for n in _PLAIN_VARIANTS if n < case.design.variant)
+            case = next(filter(fails, plainer), case)
             for key in case.numbers():
                 case = next(filter(fails, self.cases.simpler(case, key)), case)
             if case == before:
@@ -170,7 +206,7 @@ class Search:
 
     def _confirmed(self, case: Case) -> Failure | None:
         self._spent += 20
-        fresh = case._replace(design=case.design._replace(seed=self.cases.random.getrandbits(64)))
+        fresh = case.redesigned(seed=self.cases.random.getrandbits(64))
         with suppress(Unfit, SymboundError):
             model = case.family(self.problem, fresh.point, fresh.design, Exact())
             weight, operands = (

@@ -11,7 +11,6 @@ import sympy as sp
 
 from symbound import numeric
 from symbound.errors import UndecidedError
-from symbound.inequalities.points import as_sympy
 from symbound.narration import claim
 from symbound.parsing import as_region
 from symbound.proof.inputs import labelled
@@ -87,7 +86,7 @@ def _report(search: Search) -> Report:
 
 def _explained(problem: Problem, failure: Failure) -> str:
     case, model, probability, bound = failure
-    at_least = "" if model.complete and not model.arithmetic.undecided else "at least "
+    at_least = "" if probability == 1 or (model.complete and not model.arithmetic.undecided) else "at least "
     if model.simulated:
         hits = f"{at_least}{probability * model.total} of {model.total} simulated samples"
         found = f"about {float(probability):.3g} ({hits}; false-alarm rate {float(FALSE_ALARM_RATE):g})"
@@ -98,7 +97,7 @@ def _explained(problem: Problem, failure: Failure) -> str:
         "values": shown(case.point),
         "true probability" if problem.statement.kind == "bound" else "fails with probability": found,
         "bound": _number(bound, "up"),
-        "note": _note(problem),
+        "note": _note(problem) if problem.statement.assumed and getattr(model, "members", 1) > 1 else "",
     }
     details = (f"  {name}: {line}" for name, line in lines.items() if line)
     return "\n".join([f"this {problem.statement.kind} is false: {text(claim(problem.statement))}", *details])
@@ -111,12 +110,14 @@ def _number(value: Fraction | sp.Expr, rounding: numeric.Rounding) -> str:
     short = isinstance(value, Fraction | sp.Rational) and value.denominator < 10**6
     if short and value.denominator == 1:
         return str(value)
-    return f"{text(as_sympy(value))} {'=' if decimal.is_exact else '≈'} {decimal}" if short else str(decimal)
+    return f"{value} {'=' if decimal.is_exact else '≈'} {decimal}" if short else str(decimal)
 
 
 def _note(problem: Problem) -> str:
-    """A statement that was meant for a small class may have been assumed without saying so."""
+    """An assumed statement may allow more than its author meant."""
     limited = problem.sizes or problem.dimensions or problem.clauses("class") or problem.clauses("weights")
-    if problem.statement.assumed and any(problem.classes) and not limited:
+    if "learned" in problem.roles:
+        return "a hypothesis that is only named may depend on the sample; hypothesis(name) gives a fixed one"
+    if any(problem.classes) and not limited:
         return "nothing limits the size of the class; a bound over a class needs a factor such as |H|"
     return ""

@@ -3,7 +3,7 @@
 from symbound.testing.models.cubes import Cells, Scatter
 from symbound.testing.models.large import Independent, Shattered
 from symbound.testing.models.model import Design, Model, Unfit
-from symbound.testing.models.runs import Run
+from symbound.testing.models.runs import Majority, Run
 from symbound.testing.models.tables import Table
 from symbound.testing.problem import Problem
 
@@ -12,4 +12,5 @@ __all__ = ["Design", "Model", "Unfit", "families"]
 
 def families(problem: Problem) -> list[type[Model]]:
     """The kinds of model that are worth trying."""
-    return [kind for kind in (Table, Independent, Shattered, Cells, Scatter, Run) if kind.suits(problem)]
+    kinds = (Table, Independent, Shattered, Cells, Scatter, Run, Majority)
+    return [kind for kind in kinds if kind.suits(problem)]

@@ -68,7 +68,7 @@ def _cuts(problem: Problem) -> list[set[sp.Expr]] | None:
 class _Cube(Model):
     @classmethod
     def suits(cls, problem: Problem) -> bool:
-        return problem.on_points and list(problem.samples) == [S] and problem.samples[S][1] is None
+        return problem.on_points and problem.has_one_independent_sample and not problem.supposes_a_learner
 
     @property
     def dimension(self) -> int:
@@ -149,7 +149,7 @@ class Cells(_Cube):
             halves = self.weights.reshape(-1, 2, 2**cell)
             halves[:, 1] -= halves[:, 0]
         self.noise = 1e-14 * (size + len(self.weights))
-        self.arithmetic.work += 3 * self.occupied.size
+        self.arithmetic.spend(3 * self.occupied.size)
 
     def sample_points(self) -> Range:
         return tuple(self.centres[:, :, None]), self.occupied == 1
@@ -170,7 +170,7 @@ class Scatter(_Cube):
         size = self.sample_size(S, MOST_ELEMENTS // (3000 * self.dimension))
         self.random = self.simulate(self.trials)
         self.points = self.random.random((self.dimension, size, self.trials))
-        self.arithmetic.work += self.points.size
+        self.arithmetic.spend(self.points.size)
 
     def sample_points(self) -> Range:
         return tuple(self.points), np.ones((1, 1), bool)

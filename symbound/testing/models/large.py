@@ -17,7 +17,7 @@ from symbound.testing.models.tables import compositions
 from symbound.testing.problem import Problem
 
 _MOST_DRAWS, _MOST_PAIRED_DRAWS, _MOST_MEMBERS = 5000, 100, 10**15
-_MOST_EXACT_BITS = 1500
+_MOST_POINTS, _MOST_EXACT_BITS = 10**4, 1500
 
 
 def _powers(weights: Any, total: int, exponent: int) -> tuple[Any, int, int]:
@@ -36,7 +36,7 @@ class _Large(Learning):
 
     @classmethod
     def suits(cls, problem: Problem) -> bool:
-        plain = list(problem.samples) == [S] and problem.samples[S][1] is None
+        plain = problem.has_one_independent_sample
         special = any(map(problem.clauses, ("compression", "differences")))
         return super().suits(problem) and plain and bool(problem.quantifiers) and not special
 
@@ -112,7 +112,7 @@ class Independent(_Large):
         return posteriors or any(map(depends_on_sample, events.terms(quantifier.body)))
 
     def labellings(self, points: int) -> int:
-        return min(self.members, 2**points)
+        return min(self.members, 1 << min(points, self.members.bit_length()))
 
     def describe(self) -> str:
         best = f", but for the best, with chance {self.chances[-1]}" if self.paired else ""
@@ -129,7 +129,8 @@ class Shattered(_Large):
 
     def build(self) -> None:
         named = bool(self.problem.clauses("class"))
-        self.points = self.most_shattered(min(self.design.size**2 + named, 999)) - named
+        wanted = self.design.size**2 if self.design.variant % 2 else _MOST_POINTS
+        self.points = self.most_shattered(min(wanted, _MOST_POINTS) + named) - named
         if self.points < 1:
             raise Unfit("no model has so few hypotheses")
         self.members = 2**self.points

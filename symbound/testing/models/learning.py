@@ -15,7 +15,7 @@ from symbound.statements.events import Quantified
 from symbound.statements.quantities import KL, growth, length, prior, worst_gap
 from symbound.statements.variables import Hypothesis
 from symbound.symbols import D, S, err
-from symbound.testing.models.model import Bindings, Model, Range, Unfit, listing
+from symbound.testing.models.model import LARGEST_SAMPLE, Bindings, Model, Range, Unfit, listing
 from symbound.testing.problem import Problem
 
 _X = sp.Dummy("x")
@@ -45,17 +45,21 @@ class Learning(Model):
     @classmethod
     def suits(cls, problem: Problem) -> bool:
         names = {clause.values[-1] for clause in problem.clauses("class")}
-        online = problem.clauses("halving") or problem.clauses("elimination")
-        return not (problem.on_points or online or len(names) > 1)
+        return not (problem.on_points or problem.supposes_a_learner or len(names) > 1)
 
     def most_members(self, most: int) -> int:
-        return min((self.floor(size, most) for size in self.problem.sizes), default=most)
+        members = min((self.floor(size, most) for size in self.problem.sizes), default=most)
+        if members < 1:
+            raise Unfit("a class has at least one member")
+        return members
 
     def most_shattered(self, most: int) -> int:
         """The most points that can be given every labelling."""
         named = (_points_shattered(clause.values[-1]) for clause in self.problem.clauses("class"))
         limits = [self.floor(limit, most) for limit in (*self.problem.dimensions, *named)]
-        return min(most, self.most_members(2 ** min(most, 1000)).bit_length() - 1, *limits)
+        if self.problem.sizes:
+            limits.append(self.most_members(2 ** min(most, 1000)).bit_length() - 1)
+        return min([most, *limits])
 
     def require_dimension(self, dimension: int) -> None:
         too_large = any(self.floor(limit, dimension) < dimension for limit in self.problem.dimensions)
@@ -130,7 +134,7 @@ class Learning(Model):
             case (Hypothesis(), _) if call.func == KL:
                 return self.log(self.one * shares)
             case (_, points) if call.func == growth and not named:
-                return self.one * self.labellings(self.floor(points, 1000))
+                return self.one * self.labellings(self.floor(points, LARGEST_SAMPLE))
             case (_, data) if call.func == worst_gap and data in self.rates:
                 return self.width * (self.rates[D] - self.rates[data]).max(axis=0)
         return super().quantity(call, bindings)

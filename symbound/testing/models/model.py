@@ -119,8 +119,10 @@ class Model:
         values, counted = self.range_of(event)
         *values, counted = (x.reshape(len(x), *[1] * depth, x.shape[1]) for x in (*values, counted))  # type: ignore[assignment]
         inner = {**bindings, **dict(zip(event.variables, values, strict=False))}
-        if np.broadcast(counted, *inner.values()).size > MOST_ELEMENTS:
+        elements = np.broadcast(counted, *inner.values()).size
+        if elements > MOST_ELEMENTS:
             raise Unfit("the event is too large for every model")
+        self.arithmetic.spend(elements)
         held = self.truth(event.body, inner, depth + 1)
         return (held | ~counted).all(axis=0) if event.every else (held & counted).any(axis=0)
 

@@ -1,18 +1,22 @@
-"""Runs of the reference learners against an adversary, as models of "the learner makes M mistakes"."""
+"""Learners, as models of "the learner makes M mistakes" and of "some learner succeeds"."""
 
 from __future__ import annotations
 
+import math
 from functools import lru_cache
 from itertools import product
 from random import Random
 
 import numpy as np
+import sympy as sp
 
 from symbound.classes import from_matrix, learners
+from symbound.relations import Relation
 from symbound.testing.models.model import Model, Unfit
 from symbound.testing.problem import Problem
 
 _MOST_HYPOTHESES, _MOST_VARIABLES, _VARIANTS = 32, 8, 4
+_MOST_POINTS = 200
 
 
 @lru_cache(maxsize=256)
@@ -42,7 +46,7 @@ class Run(Model):
     @classmethod
     def suits(cls, problem: Problem) -> bool:
         online = problem.clauses("halving") or problem.clauses("elimination")
-        others = problem.dimensions or problem.clauses("shatters") or problem.clauses("class")
+        others = problem.dimensions or any(map(problem.clauses, ("shatters", "class", "learner")))
         return bool(online) and not (others or problem.samples)
 
     def build(self) -> None:
@@ -58,3 +62,44 @@ class Run(Model):
 
     def describe(self) -> str:
         return "a run of the reference learner"
+
+
+class Majority(Model):
+    """Every labelling of a few points, learnt by a vote at each point. It is a model only at sizes where a
+    union bound shows that it always succeeds, so it finds only a lower bound that is well out."""
+
+    title = "a learner that votes at each point"
+
+    @classmethod
+    def suits(cls, problem: Problem) -> bool:
+        others = any(map(problem.clauses, ("halving", "elimination", "class", "size", "vc")))
+        return bool(problem.clauses("learner")) and not (others or problem.samples)
+
+    def build(self) -> None:
+        self.weights, self.total = np.ones(1, int), 1
+        least = (
+            self.floor(clause.values[-1], _MOST_POINTS + 1) for clause in self.problem.clauses("shatters")
+        )
+        self.points = max(least, default=1)
+        if not 1 <= self.points <= _MOST_POINTS:
+            raise Unfit("the VC dimension is too large for every model")
+        for size, _, measure, error, confidence, _ in (c.values for c in self.problem.clauses("learner")):
+            succeeds = _vote_succeeds(self.points, measure == "error", size, error, confidence)
+            if not self.arithmetic.holds(succeeds, self.operands(succeeds.lhs, succeeds.rhs, bindings={})):
+                raise Unfit("no learner is known to succeed from so few examples")
+
+    def describe(self) -> str:
+        return f"every labelling of {self.points} points, learnt by a vote at each"
+
+
+@lru_cache(maxsize=1024)
+def _vote_succeeds(
+    points: int, realizable: bool, size: sp.Expr, error: sp.Expr, confidence: sp.Expr
+) -> Relation:
+    """Without noise it fails only by missing a minimal set heavier than ``error``; those form an antichain.
+    With noise, some other labelling has to look as good as the best."""
+    if realizable:
+        ways, rate = math.comb(points, points // 2), -sp.log(1 - error)
+    else:
+        ways, rate = 2**points - 1, error**2 / 2
+    return Relation(size * rate, ">=", sp.log(ways / (1 - confidence)))

@@ -71,6 +71,7 @@ class Table(Learning):
     """Its outcomes are listed where they are few, and otherwise simulated."""
 
     title = "losses on a few points"
+    standard_variants = (0, 1)
 
     def build(self) -> None:
         self.shape = self._shape()
@@ -95,8 +96,9 @@ class Table(Learning):
             return shapes.labellings(points, p, noisy=variant % 4 > 0)
         alone = len(problem.labels) <= 1 and not (problem.classes or problem.quantifiers)
         if alone or problem.clauses("compression") or variant % 5 == 0:
-            return shapes.single(variant // 5, p, q, graded)
-        shape = shapes.several(variant // 5, size, p, q, graded)
+            shape = shapes.single(variant // 5, p, q, graded)
+        else:
+            shape = shapes.several(variant // 5, size, p, q, graded)
         return shape._replace(rows=shape.rows[: self.most_members(len(shape.rows))])
 
     def _labels(self) -> Rows:
@@ -126,7 +128,7 @@ class Table(Learning):
         points = len(self.masses)
         if math.prod(math.comb(size + points - 1, size) for size in self.sizes.values()) > _MOST_OUTCOMES:
             random = self.simulate(self.trials)
-            self.arithmetic.work += 10 * points * self.trials
+            self.arithmetic.spend(10 * points * self.trials)
             return {sample: self._drawn(random, size).T for sample, size in self.sizes.items()}
         counts: dict[sp.Expr, Any] = {}
         self.weights, self.total = np.ones(1, object if self.arithmetic.exact else float), 1
@@ -211,7 +213,7 @@ class Table(Learning):
         apart = data in self.sizes and (len(self.sizes) > 1 or self.simulated)
         if apart or not 1 <= size <= _MOST_SIGNS or patterns > _MOST_SIGN_PATTERNS:
             raise Unfit("the Rademacher complexity is computed only for one small sample")
-        self.arithmetic.work += patterns
+        self.arithmetic.spend(patterns)
         of_losses = measured.func == losses
         sums = _signed_maxima(self.shape.rows if of_losses else self._labels(), size)
         observed = sums * ((self.width if of_losses else 2 * self.one) / (self.shape.levels * size * 2**size))
