@@ -76,11 +76,15 @@ def _mul(_: None, x: Approximation, y: Approximation) -> Approximation:
 
 
 def _power(_: None, x: Approximation, n: int) -> Approximation:
-    return x[0] ** n, abs(n) * x[1] + (_ROUNDING if n == 2 else LIBRARY_ERROR)
+    if n == 2:
+        return _mul(_, x, x)
+    return _in_range((x[0] ** n, abs(n) * x[1] + LIBRARY_ERROR))
 
 
 def _exp(_: None, x: Approximation) -> Approximation:
-    return np.exp(x[0]), _absolute_error(x) + LIBRARY_ERROR
+    result = np.exp(x[0]), _absolute_error(x) + LIBRARY_ERROR
+    # NumPy's vectorised functions need not signal an underflow.
+    return result if x[0].min() > -700 and x[0].max() < 700 else _in_range(result)
 
 
 def _log(_: None, x: Approximation) -> Approximation:

@@ -1,6 +1,7 @@
 """Certificates and sample sizes from exact tails."""
 
 import math
+from itertools import count
 
 import mpmath
 import numpy as np
@@ -11,7 +12,8 @@ from tests.benchmarks.harness import best_time, duration, faster, within
 
 
 def limit_time(m, number):
-    return best_time(lambda: sb.certify(m=m, errors=m // 20, delta=0.05), repeat=9, number=number)
+    sizes = count(m - 5 * number)  # a new size each call, so that no binomial coefficient comes from a cache
+    return best_time(lambda: sb.certify(m=next(sizes), errors=m // 20, delta=0.05), repeat=9, number=number)
 
 
 def scipy_time(m):
