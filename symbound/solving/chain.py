@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import takewhile
 from typing import Literal, TypeAlias
 
@@ -62,6 +63,10 @@ class Chain:
         latest = self.steps[-1].relation
         return latest if self.involves(latest.lhs) else latest.flipped()
 
+    @cached_property
+    def difference(self) -> sp.Expr:
+        return self.relation.lhs - self.relation.rhs
+
     @property
     def solved(self) -> bool:
         return self.relation.lhs == self.unknown and not self.involves(self.relation.rhs)
@@ -100,7 +105,7 @@ class Chain:
     def split(self, expr: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
         """The terms or factors without the unknown, and those with it."""
         free = [arg for arg in expr.args if not self.involves(arg)]
-        return expr.func(*free), expr.func(*(arg for arg in expr.args if self.involves(arg)))
+        return expr.func(*free), expr.func(*filter(self.involves, expr.args)) if free else expr
 
     def then(self, lhs: sp.Expr, op: Op, rhs: sp.Expr, reason: str | Prose, link: Link = "iff") -> Chain:
         step = Step(Relation(lhs, op, rhs), prose(reason) if isinstance(reason, str) else reason, link)
@@ -149,7 +154,9 @@ class Chain:
         return sign, sp.Mul(*rest)
 
     def assuming(self, *conditions: Relation) -> Chain:
-        provisos = tuple(dict.fromkeys((*self.provisos, *conditions)))
+        superseded = {(condition.lhs, f"{condition.op}=", condition.rhs) for condition in conditions}
+        kept = (old for old in self.provisos if (old.lhs, old.op, old.rhs) not in superseded)
+        provisos = tuple(dict.fromkeys((*kept, *conditions)))
         return replace(self, region=self.region.with_conditions(conditions), provisos=provisos)
 
     def signs(self, expr: sp.Expr) -> Iterator[tuple[int, Chain]]:

@@ -14,6 +14,7 @@ from symbound.numeric.compiler import Program, compile_expression
 from symbound.solving.slopes import OPERATIONS, Box, Jet, integrated
 from symbound.solving.textbook import multiplied_out
 
+_MOST_TERMS = 8
 _ANALYTIC = (sp.Add, sp.Mul, sp.Pow, sp.exp, sp.log)
 
 
@@ -38,9 +39,11 @@ def _program(expr: sp.Expr, operands: tuple[sp.Expr, ...]) -> Program:
 
 @lru_cache(maxsize=256)
 def _slopes_of_sums(expr: sp.Expr, x: sp.Symbol) -> tuple[tuple[sp.Expr, sp.Expr], ...]:
-    """Each smooth sum with x in several terms, innermost first, and x times its derivative."""
+    """Each short smooth sum with x in several terms, innermost first, and x times its derivative."""
     sums = (
-        node for node in sp.postorder_traversal(expr) if node.is_Add and sum(t.has(x) for t in node.args) > 1
+        node
+        for node in sp.postorder_traversal(expr)
+        if node.is_Add and 1 < sum(t.has(x) for t in node.args) <= _MOST_TERMS
     )
     return tuple(
         (part, multiplied_out(x * part.diff(x))) for part in dict.fromkeys(sums) if is_analytic(part, x)

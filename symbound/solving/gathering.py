@@ -25,17 +25,18 @@ from symbound.solving.textbook import (
 from symbound.statements.prose import Prose, prose
 
 _ZERO, _TWO = sp.S.Zero, sp.Integer(2)
+_MOST_ROOTS = 6
 _COLLECT = "collect terms"
 
 
 def gather(chain: Chain) -> Iterator[Chain]:
-    lhs, rhs = chain.relation.lhs, chain.relation.rhs
-    if lhs.count(chain.unknown) + rhs.count(chain.unknown) > 1:
+    if sum(side.count(chain.unknown) for side in (chain.relation.lhs, chain.relation.rhs)) > 1:
         for rule in (_take_logarithms, _square, _collect_unknown, _clear_denominator, _collect_part):
-            yield from rule(chain, lhs, rhs)
+            yield from rule(chain)
 
 
-def _take_logarithms(chain: Chain, lhs: sp.Expr, rhs: sp.Expr) -> Iterator[Chain]:
+def _take_logarithms(chain: Chain) -> Iterator[Chain]:
+    lhs, rhs = chain.relation.lhs, chain.relation.rhs
     varying = [factor for side in (lhs, rhs) for factor in sp.Mul.make_args(side) if chain.involves(factor)]
     powers = [factor.as_base_exp() for factor in varying]
     if all(exponent.is_Number for _, exponent in powers) or not all(chain.proves(base) for base, _ in powers):
@@ -55,36 +56,36 @@ def _log_of_powers(product: sp.Expr) -> sp.Expr:
     return sp.Add(*(exponent * ln(base) for base, exponent in powers))
 
 
-def _square(chain: Chain, lhs: sp.Expr, rhs: sp.Expr) -> Iterator[Chain]:
+def _square(chain: Chain) -> Iterator[Chain]:
     """Set a square root by itself and square it, if what it is compared with cannot be negative."""
-    difference = lhs - rhs
-    for term in sp.Add.make_args(difference):
+    for term in sp.Add.make_args(chain.difference)[:_MOST_ROOTS]:
         sign = -1 if term.could_extract_minus_sign() else 1
-        square, other = radicand(sign * term), sign * (term - difference)
-        if square is not None and chain.involves(square) and chain.proves(other, ">="):
-            yield chain.then(power(other, _TWO), chain.op(-sign), square, "square")
+        square = radicand(sign * term)
+        if square is not None and chain.involves(square):
+            other = sign * (term - chain.difference)
+            if chain.proves(other, ">="):
+                yield chain.then(power(other, _TWO), chain.op(-sign), square, "square")
 
 
-def _clear_denominator(chain: Chain, lhs: sp.Expr, rhs: sp.Expr) -> Iterator[Chain]:
-    factors = (factor for term in sp.Add.make_args(lhs - rhs) for factor in sp.Mul.make_args(term))
+def _clear_denominator(chain: Chain) -> Iterator[Chain]:
+    factors = (factor for term in sp.Add.make_args(chain.difference) for factor in sp.Mul.make_args(term))
     divisors = (
         1 / f for f in factors if f.is_Pow and not f.base.is_Symbol and f.exp.is_Integer and f.exp < 0
     )
     if (divisor := next(filter(chain.involves, divisors), None)) is not None:
         for sign, known in chain.signs(divisor):
-            left, right = (
-                sp.Add(*(term * divisor for term in sp.Add.make_args(side))) for side in (lhs, rhs)
-            )
+            sides = map(sp.Add.make_args, (chain.relation.lhs, chain.relation.rhs))
+            left, right = (sp.Add(*(term * divisor for term in terms)) for terms in sides)
             yield known.then(left, chain.op(sign), right, prose("multiply by {}", divisor))
 
 
-def _collect_unknown(chain: Chain, lhs: sp.Expr, rhs: sp.Expr) -> Iterator[Chain]:
-    return _collect(chain, chain.unknown, terms_in(chain.unknown, lhs - rhs, chain))
+def _collect_unknown(chain: Chain) -> Iterator[Chain]:
+    return _collect(chain, chain.unknown, terms_in(chain.unknown, chain.difference, chain))
 
 
-def _collect_part(chain: Chain, lhs: sp.Expr, rhs: sp.Expr) -> Iterator[Chain]:
-    for core in compound_cores(lhs - rhs, chain):
-        yield from _collect(chain, core, terms_in(core, lhs - rhs, chain))
+def _collect_part(chain: Chain) -> Iterator[Chain]:
+    for core in compound_cores(chain.difference, chain):
+        yield from _collect(chain, core, terms_in(core, chain.difference, chain))
 
 
 def _collect(chain: Chain, core: sp.Expr, terms: Terms) -> Iterator[Chain]:

@@ -19,7 +19,7 @@ from symbound.solving.probes import signs_seen
 from symbound.symbols import H, d, delta, eps, m, mu
 
 MOST_WHOLE_BITS = 66_500  # about 20,000 digits; a larger whole answer is a Real, to the digits asked for
-_MOST_NODES = 2000
+_MOST_NODES = 50_000
 
 # An answer for one of the first three is a guarantee: any larger value will do as well.
 GUARANTEES = (m, eps, delta)

@@ -17,7 +17,7 @@ from symbound.solving.boxes import as_number, is_countable, ordered
 from symbound.solving.chain import Direction
 from symbound.solving.problem import Problem
 from symbound.solving.sweep import STEP_FUNCTIONS, Boundary, Sweep
-from symbound.solving.verdicts import Judge
+from symbound.solving.verdicts import Judge, slack_of
 from symbound.symbols import delta, eps
 
 # The end of the line that an answer's direction points to.
@@ -37,7 +37,7 @@ class Search:
         try:
             return self._by_meaning(formula_applies)
         except UndecidedError:
-            if self.problem.inequality.slack.has(*STEP_FUNCTIONS):
+            if slack_of(self.problem.inequality).has(*STEP_FUNCTIONS):
                 raise
             self.sweep.judge.call_on_checker()
             return self._by_meaning(formula_applies)
@@ -81,6 +81,10 @@ class Search:
             and self.sweep.meets(self.holding, failure.near)
         ):
             return Boundary(failure.far, failure.near)
+        if self.problem.whole and is_countable(failure.near):
+            neighbour = dy.exactly(dy.to_integer(failure.near, True) + (1 if direction == ">=" else -1))
+            if self.sweep.meets(self.holding, neighbour):
+                return Boundary(neighbour, neighbour)
         return self._first(self.holding, failure.near, direction)
 
     def _outermost(self, direction: Direction) -> Answer:
@@ -148,7 +152,7 @@ class Search:
         strict = edge.crossing.strict and not problem.necessary
         low, high = map(as_number, ends)
         root = find_root(
-            edge.crossing.slack,
+            slack_of(edge.crossing),
             problem.unknown,
             self.values,
             low,

@@ -19,7 +19,7 @@ from symbound.numeric.dyadic import Dyadic
 from symbound.relations import Relation
 from symbound.render import text
 from symbound.solving.boxes import is_attained, is_countable, middle, ordered, stretches
-from symbound.solving.verdicts import Judge
+from symbound.solving.verdicts import Judge, slack_of
 
 STEP_FUNCTIONS = (Special, sp.floor, sp.ceiling, sp.sign)
 _MOST_WORK = 10_000
@@ -48,7 +48,7 @@ class Sweep:
     def first(self, conditions: Sequence[Relation], start: Dyadic, *, upward: bool) -> Boundary | None:
         """The first point from ``start`` on that meets every condition, or None if there is none."""
         pending = [(*ends, conditions) for ends in stretches(start, upward=upward, whole=self.whole)][::-1]
-        counting = self.whole and any(condition.slack.has(HypInv) for condition in conditions)
+        counting = self.whole and any(slack_of(condition).has(HypInv) for condition in conditions)
         exponent_bits = _MOST_POPULATION_EXPONENT_BITS if counting else _MOST_EXPONENT_BITS
         budget = self.judge.work + _MOST_WORK
         while pending:
@@ -119,9 +119,9 @@ class Sweep:
         start, end = dy.to_integer(near, True), dy.to_integer(far, True)
         step = 1 if start < end else -1
         guess = None
-        if not relation.slack.has(*STEP_FUNCTIONS):
+        if not slack_of(relation).has(*STEP_FUNCTIONS):
             guess = step * root_floor(
-                relation.slack, self.judge.unknown, self.judge.values, *sorted((start, end))
+                slack_of(relation), self.judge.unknown, self.judge.values, *sorted((start, end))
             )
 
         def meets(n: int) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import reduce
 from typing import TypeAlias
@@ -41,18 +42,18 @@ def terms_in(core: sp.Expr, expr: sp.Expr, chain: Chain) -> Terms:
         return {}
 
 
-def _plus(*summands: Terms) -> Terms:
+def _plus(summands: Iterable[Terms]) -> Terms:
     total: Terms = {}
     for terms in summands:
         for key, coefficient in terms.items():
             total[key] = total.get(key, sp.S.Zero) + coefficient
-    if len(total) > _MOST_TERMS:
-        raise _OtherShape
+        if len(total) > _MOST_TERMS:
+            raise _OtherShape
     return {key: coefficient for key, coefficient in total.items() if coefficient != 0}
 
 
 def _times(left: Terms, right: Terms) -> Terms:
-    return _plus(*({(p + r, q + s): a * b} for (p, q), a in left.items() for (r, s), b in right.items()))
+    return _plus({(p + r, q + s): a * b} for (p, q), a in left.items() for (r, s), b in right.items())
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ class _Collector:
         if not self.chain.involves(expr):
             return {CONSTANT: expr}
         if expr.is_Add:
-            return _plus(*map(self.terms, expr.args))
+            return _plus(map(self.terms, expr.args))
         if expr.is_Mul:
             return reduce(_times, map(self.terms, expr.args))
         if isinstance(expr, sp.log):
@@ -114,7 +115,7 @@ class _Collector:
             free, rest = self.chain.split(argument)
             factors = [free, *sp.Mul.make_args(rest)]
             if all(map(self.chain.proves, factors)):
-                return _plus(*map(self._log, factors))
+                return _plus(map(self._log, factors))
         raise _OtherShape
 
     @staticmethod

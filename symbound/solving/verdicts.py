@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Literal
 
 import sympy as sp
@@ -26,6 +27,12 @@ _MOST_SPARE_BITS = 2048
 _MOST_FAILED_PROOFS = 2
 
 
+@lru_cache(maxsize=256)
+def slack_of(relation: Relation) -> sp.Expr:
+    """Remembered, since SymPy sorts a long sum afresh at each subtraction."""
+    return relation.slack
+
+
 class Judge:
     """``work`` counts the enclosures made, each by the 64-bit words of its precision."""
 
@@ -44,7 +51,7 @@ class Judge:
         if wide and (verdict := self._by_envelope(relation, box)) is not None:
             return verdict
         try:
-            jet, _ = self._jet(relation.slack, box)
+            jet, _ = self._jet(slack_of(relation), box)
         except Undefined:
             return False
         if (verdict := _by_sign(relation, jet)) is not None or relation.op in ("==", "!="):
@@ -60,7 +67,7 @@ class Judge:
 
     def _beside_zero(self, relation: Relation, box: Ends) -> bool | None:
         """A slack that is 0 at 0 takes its sign from its derivative."""
-        slack, x = relation.slack, self.unknown
+        slack, x = slack_of(relation), self.unknown
         if not is_analytic(slack, x) or sign(slack, {**self.values, x: 0}) != 0:
             return None
         boxes = {symbol: (value, value) for symbol, value in self.values.items()} | {x: box}
@@ -74,7 +81,7 @@ class Judge:
         self._failures_left = _MOST_FAILED_PROOFS
 
     def _by_envelope(self, relation: Relation, box: Ends) -> bool | None:
-        stand_in, shares = envelope(relation.slack, self.unknown)
+        stand_in, shares = envelope(slack_of(relation), self.unknown)
         try:
             jet, defined = self._jet(stand_in, box, shares) if shares else (None, False)
         except Undefined:

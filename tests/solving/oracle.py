@@ -21,7 +21,7 @@ def _kl(q, p):
 
 def _binomial_tail(k, m, p):
     k, m = _whole(k), _whole(m)
-    return arb(1) if k >= m else (1 - p).beta_lower(m - k, k + 1, regularized=True)
+    return sum((comb(m, i) * p**i * (1 - p) ** (m - i) for i in range(k + 1)), arb(0)) if k < m else arb(1)
 
 
 def _last(holds, low, high):

@@ -184,6 +184,17 @@ def test_a_late_failure_is_found():
     ]
 
 
+def test_a_union_of_many_tails():
+    tails = sp.Add(*(sp.exp(-m * eps**2 / k) for k in range(1, 301)))
+    solution = solve(tails <= delta, m)
+    answer = solution.example(eps=0.1, delta=0.05).answer
+    oracle.assert_is_boundary(solution, {eps: sp.Rational(1, 10), delta: sp.Rational(1, 20)}, answer)
+
+
+def test_a_count_in_a_tail_is_whole():
+    assert solve("Bin(3, n, 0.1) <= 0.05", "n").evaluate() == 76
+
+
 def test_what_cannot_be_established_is_not_guessed():
     with pytest.raises(UndecidedError):
         solve("sqrt(m) - floor(sqrt(m)) >= 1/m^2", m).evaluate()

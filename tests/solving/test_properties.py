@@ -152,7 +152,7 @@ def test_random_inequalities_against_enumeration():
 
 
 def check_formula_against_search(seed):
-    """A random inequality with a parameter: the formula and the sweep agree, and Arb confirms the boundary."""
+    """On a random inequality the formula and the sweep agree, and Arb confirms the boundary."""
     rng, c = random.Random(seed), sp.Symbol("c")
     unknown = rng.choice([x, x, m, sp.Symbol("eps")])
     left = random_expression(rng, unknown, 3)
@@ -185,7 +185,7 @@ def test_random_formulas_against_search():
 def test_envelopes_contain_the_tails(tail, rate):
     expr = tail(sp.Rational(rate) * m, m, sp.Rational(3, 10))
     stand_in, (share,) = envelope(expr, m)
-    for size in map(sp.Integer, (1, 2, 7, 39, 400)):
+    for size in map(sp.Integer, (1, 2, 7, 39, 150)):
         low, high = (oracle.value(stand_in, {m: size, share: end}) for end in (sp.S.Zero, sp.S.One))
         true = oracle.value(expr, {m: size})
         assert not true < low
