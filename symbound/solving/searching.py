@@ -8,7 +8,7 @@ from contextlib import suppress
 import sympy as sp
 
 from symbound.errors import NoSolutionError, UndecidedError
-from symbound.numeric import Real, dyadic as dy, find_root, holds_at
+from symbound.numeric import Real, dyadic as dy, find_root
 from symbound.numeric.dyadic import INF, MINUS_INF, Dyadic
 from symbound.relations import Region, Relation
 from symbound.render import region_prose, text
@@ -26,6 +26,8 @@ _OPPOSITE: dict[Direction, Direction] = {">=": "<=", "<=": ">="}
 
 
 class Search:
+    """``holding`` and ``failing`` are the two kinds of admissible value, each as a list of conditions."""
+
     def __init__(self, problem: Problem, values: Mapping[sp.Expr, sp.Expr], digits: int) -> None:
         self.problem, self.values, self.digits = problem, values, digits
         self.sweep = Sweep(Judge(problem.unknown, values, whole=problem.whole), digits)
@@ -75,11 +77,8 @@ class Search:
         """The value that holds nearest to a failure, on the side from which the failure was found."""
         if failure.crossing == self.failing[-1]:
             return Boundary(failure.far, failure.near, self.problem.inequality)
-        if (
-            failure.crossing is None
-            and failure.near != failure.far
-            and self.sweep.meets(self.holding, failure.near)
-        ):
+        is_sliver = failure.crossing is None and failure.near != failure.far
+        if is_sliver and self.sweep.meets(self.holding, failure.near):
             return Boundary(failure.far, failure.near)
         if self.problem.whole and is_countable(failure.near):
             neighbour = dy.exactly(dy.to_integer(failure.near, True) + (1 if direction == ">=" else -1))
@@ -140,26 +139,17 @@ class Search:
         problem = self.problem
         if problem.whole and edge.near == edge.far and is_countable(edge.far):
             return Answer(dy.to_integer(edge.far, True), direction)
-        side, ends = rounding(problem, direction), ordered(edge.near, edge.far)
+        ends, side = ordered(edge.near, edge.far), rounding(problem, direction)
+        style = self.digits, side, not problem.necessary and self._is_excluded(edge), problem.is_risk
         if edge.crossing is None:
-            at_zero = {**self.values, problem.unknown: sp.S.Zero}
-            strict = (
-                edge.far == dy.ZERO
-                and not problem.necessary
-                and holds_at(problem.inequality, at_zero) is False
-            )
-            return Answer(Real.from_ends(ends, self.digits, side, strict, problem.is_risk), direction)
-        strict = edge.crossing.strict and not problem.necessary
+            return Answer(Real.from_ends(ends, *style), direction)
         low, high = map(as_number, ends)
-        root = find_root(
-            slack_of(edge.crossing),
-            problem.unknown,
-            self.values,
-            low,
-            high,
-            self.digits,
-            side,
-            strict,
-            problem.is_risk,
+        return Answer(
+            find_root(slack_of(edge.crossing), problem.unknown, self.values, low, high, *style), direction
         )
-        return Answer(root, direction)
+
+    def _is_excluded(self, edge: Boundary) -> bool:
+        """Whether the boundary itself fails, so that the answer must lie just past it."""
+        if edge.crossing is not None:
+            return edge.crossing.strict
+        return edge.far == dy.ZERO and self.sweep.judge.at(self.problem.inequality, dy.ZERO) is False

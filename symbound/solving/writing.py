@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping
 
 import sympy as sp
 
-from symbound.numeric import Real, evaluate, integer_text
+from symbound.exact import number
+from symbound.numeric import Real, evaluate
 from symbound.relations import Region, Relation
 from symbound.render import Detail, numeral, region_prose, with_numbers
 from symbound.solving.answers import Answer, rounding
@@ -27,6 +28,7 @@ from symbound.statements.prose import (
 )
 from symbound.symbols import m
 
+_TOO_LONG = 10**40
 _SIGNS = {">=": (r"\ge", "≥"), "<=": (r"\le", "≤"), "==": ("=", "=")}
 _CLAIMS = {"iff": "holds exactly when", "implied by": "holds whenever", "implies": "can hold only if"}
 
@@ -138,14 +140,18 @@ def warnings(caveats: tuple[Prose, ...]) -> Iterator[Block]:
     return (paragraph(caveat, lead="Caution.") for caveat in caveats)
 
 
-def _number(value: int | Real) -> Math:
-    return value.math if isinstance(value, Real) else numeral(integer_text(value))
+def _number(problem: Problem, answer: Answer) -> Math:
+    """The answer; a whole number too long for a line is rounded to its safe side."""
+    value = answer.value
+    if isinstance(value, int) and abs(value) >= _TOO_LONG:
+        value = evaluate(number(value), rounding=rounding(problem, answer.direction))
+    return value.math if isinstance(value, Real) else numeral(str(value))
 
 
 def outcome(problem: Problem, answer: Answer) -> Prose:
     """One sentence on what the answer means."""
-    unknown, least = problem.unknown, answer.direction == ">="
-    claim = _equation(unknown, _number(answer.value), answer.direction)
+    unknown, value = problem.unknown, _number(problem, answer)
+    claim, equation = _equation(unknown, value, answer.direction), _equation(unknown, value)
     if problem.necessary:
         sentence = prose("It is necessary that {}.", claim)
     elif answer.always:
@@ -154,12 +160,12 @@ def outcome(problem: Problem, answer: Answer) -> Prose:
         )
     elif unknown == m:
         noun = "example suffices" if answer.value == 1 else "examples suffice"
-        sentence = prose("So {} {}.", _equation(unknown, _number(answer.value)), noun)
+        sentence = prose("So {} {}.", equation, noun)
     elif problem.usual_direction is not None or (problem.chain and problem.chain.link == "iff"):
         sentence = prose("It suffices that {}.", claim)
     else:
-        value = _equation(unknown, _number(answer.value))
-        sentence = prose("The inequality {} holding at {}.", "starts" if least else "stops", value)
+        verb = "starts" if answer.direction == ">=" else "stops"
+        sentence = prose("The inequality {} holding at {}.", verb, equation)
     return sentence + prose(" This is vacuous: it is not below 1.") if answer.vacuous else sentence
 
 
@@ -176,7 +182,7 @@ def example(problem: Problem, values: Mapping[sp.Expr, sp.Expr], answer: Answer)
     solved = problem.chain.relation
     real = answer.value
     if isinstance(real, int):
-        digits = len(integer_text(abs(real))) + 2
+        digits = len(str(abs(real))) + 2 if abs(real) < _TOO_LONG else 15
         real = evaluate(solved.rhs, values, digits, rounding(problem, answer.direction))
     rows = [Row(solved.lhs, solved.op, solved.rhs)]
     rows += [Row(None, "==", with_numbers(solved.rhs, values))] if values else []

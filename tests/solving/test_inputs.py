@@ -104,6 +104,15 @@ def test_what_is_not_one_inequality(inequality, message):
         solve(inequality, "m")
 
 
+def test_an_answer_serves_as_a_value(size):
+    radius = solve(HAUSSLER, "eps").evaluate(H=729, m=100, delta=0.05)
+    assert size.evaluate(H=729, eps=radius, delta=0.05) == 100
+
+
+def test_a_long_size_is_written_short_and_safe(size):
+    assert "m = 2.99573227355400e70 " in size.example(H=1, eps="1e-70", delta=0.05).text().replace("\n", " ")
+
+
 def test_a_class_or_a_formula_stands_for_h(size):
     rest = {"eps": 0.1, "delta": 0.05}
     conjunctions = sb.classes.conjunctions
