@@ -148,9 +148,10 @@ def _term(coefficient: Fraction, powers: Iterable[tuple[Atom, Fraction]]) -> For
     for atom, exponent in exponents.items():
         whole = math.floor(exponent)
         if atom.name == "integer":
-            if abs(whole) * (atom.operands[0].bit_length() - 1) > MAX_BITS:
-                whole = (whole + 2048) % 4096 - 2048  # so that 2^(n + 1) and 2 * 2^n are the same
+            whole = _expanded_part(atom.operands[0], whole)
             coefficient *= Fraction(atom.operands[0]) ** whole
+            if _bits(coefficient) > 2 * MAX_BITS:
+                raise too_hard()
         elif atom.name == "group" and 0 < whole <= 16:
             groups += [atom.operands[0]] * whole
         else:
@@ -158,6 +159,13 @@ def _term(coefficient: Fraction, powers: Iterable[tuple[Atom, Fraction]]) -> For
         exponents[atom] -= whole
     monomial = frozenset(power for power in exponents.items() if power[1])
     return reduce(Form.__mul__, groups, _collected([(monomial, coefficient)]))
+
+
+def _expanded_part(base: int, exponent: int) -> int:
+    """All of an affordable power. Of a huge one, enough to make 2^(n + 1) and 2 * 2^n the same."""
+    if abs(exponent) * (base.bit_length() - 1) <= MAX_BITS:
+        return exponent
+    return (exponent + 2048) % 4096 - 2048 if base < 16 else 0
 
 
 def _on_coprime_bases(x: Form) -> Form:

@@ -161,6 +161,7 @@ def test_ten_thousand_digits():
             True,
         ),
         ("log(x*y) == log(x) + log(y + 1e-60)", {x: 1031, y: 1033}, False),
+        ("x^y * x == x^(y + 1)", {x: 1 - R(1, 7**300), y: 10**30 + 1500}, True),
         ("log(x) <= log(x) + 1", at(x=-1), None),
         ("1/(3*x - 1) != 0", at(x="1/3"), None),
         ("Gamma(x)^2 == pi", at(x=0.5), None),
