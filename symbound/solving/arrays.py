@@ -11,7 +11,7 @@ import sympy as sp
 from numpy.typing import NDArray
 
 from symbound.errors import InputError, SymboundError
-from symbound.numeric import array_bounds, array_ceiling
+from symbound.numeric import array_bounds, array_ceiling, holds_at
 from symbound.relations import Relation
 from symbound.solving.answers import answer, rounding
 from symbound.solving.chain import Chain
@@ -118,6 +118,8 @@ def _spread(array: Array, shape: tuple[int, ...]) -> Array:
 
 def _doubtful(condition: Relation, values: Mapping[sp.Expr, Any]) -> Array:
     """Where doubles do not show that the condition holds."""
+    if not any(isinstance(values[symbol], np.ndarray) for symbol in condition.free_symbols):
+        return np.array(not holds_at(condition, values))
     array, limit = values.get(condition.lhs), condition.rhs
     if isinstance(array, np.ndarray) and limit.is_Integer and abs(limit) < 2**53:
         return ~_COMPARISONS[condition.op](array, int(limit))
