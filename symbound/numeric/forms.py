@@ -77,7 +77,10 @@ class Form:
             for atom, exponent in monomial:
                 if atom.name == "group" and exponent < 0:
                     return (self * Form(frozenset({(frozenset({(atom, -exponent)}), Fraction(1))}))).is_zero()
-        return not _on_coprime_bases(self).terms
+        # If huge powers cancel, dividing by one term's leaves the others small enough to expand.
+        first, _ = next(iter(self.terms), (frozenset(), None))
+        scale = _term(Fraction(1), [(atom, -exponent) for atom, exponent in first if atom.name == "integer"])
+        return not _on_coprime_bases(self * scale).terms
 
     def enclose(self, prec: int) -> Ends:
         context, total = Context(prec), iv.ZERO
