@@ -42,6 +42,11 @@ def test_a_class_as_a_value(cli):
     assert "m = 140" in cli("solve", "haussler", "--for", "m", "H=conjunctions(10)", *USUAL[1:]).out
 
 
+def test_a_textbooks_notation(cli):
+    assert "log(" in cli("solve", HOEFFDING, "--for", "m", "--notation", "mohri").out
+    assert cli("solve", HOEFFDING, "--for", "m", "--notation", "mohr").status == 2
+
+
 def test_steps_and_a_file(cli, tmp_path):
     result = cli("solve", HOEFFDING, "--for", "m", *USUAL, "--steps", "-o", tmp_path / "size.md")
     assert "take logarithms" in result.out

@@ -92,6 +92,20 @@ def test_rounding_is_to_the_safe_side():
     assert radius.enclosure.lower < sp.sqrt(sp.log(40) / 2000) < radius.enclosure.upper
 
 
+def test_powers_of_two_and_their_neighbours():
+    size, depth = solve("m >= log2(H)", m), solve("d <= log2(H)", d)
+    for k in range(31, 130, 2):
+        assert [size.evaluate(H=2**k + offset) for offset in (0, 1)] == [k, k + 1]
+        assert [depth.evaluate(H=2**k - offset) for offset in (0, 1)] == [k, k - 1]
+
+
+def test_at_and_beside_the_branch_point_of_lambert():
+    assert solve("m >= K*log(m)", m).evaluate(K="e") == 1
+    solution = solve("x >= K*log(x)", "x")
+    answer = solution.evaluate(digits=30, K="e + 1e-40")
+    assert 1e-20 < oracle.value(oracle.exact(answer) - sp.E, {}) < 1e-19
+
+
 def test_long_answers_are_exact():
     size = solve("2*exp(-2*m*eps^2) <= delta", m).evaluate(eps="1e-60", delta=0.05)
     assert (len(str(size)), size % 10**6) == (121, 810051)
