@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from contextlib import suppress
+from fractions import Fraction
 from numbers import Integral
 from random import Random
 
@@ -11,11 +12,12 @@ import sympy as sp
 
 from symbound.errors import InputError, SymboundError, UndecidedError
 from symbound.inequalities import decide, satisfiable
-from symbound.inequalities.points import Draw, Point, Sampler, as_sympy, exact_value
+from symbound.inequalities.points import SIMPLE, Draw, Point, Sampler, as_sympy, exact_value
 from symbound.relations import Region, Relation
 from symbound.render import region_prose, text
 
 _TRIES, _SEARCH_TRIES = 4, 200
+_ORDERS = (0,) * 8 + (2, 3, -3, 5, 7, 12, -12, 100)
 
 
 class Admissible:
@@ -32,6 +34,16 @@ class Admissible:
             if (point := self._attempt(draw)) is not None:
                 return point
         return self._searched(Random(draw(2**16))) or self._known
+
+    def far_point(self, draw: Draw) -> Point:
+        """A point with some values moved by orders of magnitude. Simple ones stay, or it would not shrink."""
+        orders = [_ORDERS[draw(len(_ORDERS))] for _ in self.symbols]
+        point = self.point(draw)
+        for x, order in zip(self.symbols, orders, strict=True):
+            if order and isinstance(point[x], Fraction) and point[x] not in SIMPLE:
+                farther = point | {x: point[x] * Fraction(10) ** order}
+                point = farther if self.sampler.admits(farther) else point
+        return point
 
     def _attempt(self, draw: Draw) -> Point | None:
         with suppress(SymboundError):

@@ -22,7 +22,7 @@ from symbound.testing.problem import parameter_space
 if TYPE_CHECKING:
     from hypothesis.strategies import DrawFn, SearchStrategy
 
-_CHOICES_A_VALUE = 9
+_CHOICES_A_VALUE = 10
 
 
 def _hypothesis() -> ModuleType:
@@ -53,7 +53,7 @@ def _strategy(space: Admissible) -> SearchStrategy[Point]:
             made.append(draw(strategies.integers(0, options - 1)))
             return made[-1]
 
-        chosen = space.point(choice)
+        chosen = space.far_point(choice)
         # Hypothesis takes fewer choices for simpler; with their number fixed, it prefers smaller ones.
         for _ in range(len(made), _CHOICES_A_VALUE * len(space.symbols)):
             choice(1)

@@ -29,7 +29,8 @@ from symbound.testing.problem import Problem
 FALSE_ALARM_RATE = Fraction(1, 10**9)
 
 _ELEMENTS_A_CASE, _ALLOWANCE = 12_000, 150_000
-_STARTS, _STEPS, _REDRAWS, _MOST_TIES = 30, 45, 25, 3
+_STARTS, _STEPS, _REDRAWS = 30, 45, 25
+_MOST_TIES, _MOST_TIED_OUTCOMES = 3, 1200
 # A wrong factor shows where the bound is near 1, and a wrong exponent where it is tiny.
 _CEILINGS = (1, 1, 1e-2, 1, 1e-40)
 _GROWTHS = (1000, 30, 6, 2, 2, 1.3, 1.15)
@@ -74,6 +75,7 @@ class Search:
         self.obstacles: Counter[str] = Counter()
         self.vacuous = self.simulations = self._ties = 0
         self.closest: Trial | None = None
+        self.unsettled: Case | None = None  # it fails in floats, but could not be computed exactly
         self._spent, self._allowance = 0.0, float(_ALLOWANCE)
         self._needs_a_model = bool(quantities([problem.chance]))
 
@@ -99,7 +101,7 @@ class Search:
             trial = self._estimate(case)
             if trial and (found := self._accepted(trial)):
                 return found
-            if trial and trial.bound < ceiling and (not best or trial.excess >= best.excess):
+            if trial and 0 < trial.bound < ceiling and (not best or trial.excess >= best.excess):
                 best = trial
             if self._spent >= limit:
                 break
@@ -135,11 +137,10 @@ class Search:
         rough, chance = Rough(), self.problem.chance
         self._spent += 0.08
         with suppress(OverflowError):
-            values = (
-                model.operands(chance, bindings={})
-                if model
-                else {x: rough.number(point[x]) for x in leaves(chance)}
-            )
+            if model:
+                values = model.operands(chance, bindings={})
+            else:
+                values = {x: rough.number(point[x]) for x in leaves(chance)}
             bound = only(rough.value(chance, values))
             self._spent += rough.work / _ELEMENTS_A_CASE
             if math.isfinite(bound) or self._needs_a_model:
@@ -168,27 +169,26 @@ class Search:
         self._allowance = max(_ALLOWANCE, 1.1 * rough.work)
         self.tried[case.family, model.simulated] += 1
         self.vacuous += not bound < 1
-        probability = float(weight / model.total)
-        doubt = (
-            3 * math.sqrt(weight * (1 - probability) + (bound > 0)) / model.total
-            if model.simulated
-            else model.noise
-        )
-        return Trial(
-            case, probability - doubt, bound, _excess(probability - doubt, bound), len(model.weights)
-        )
+        probability = float(weight / model.total) - model.noise
+        if model.simulated:  # or the climb would follow luck
+            probability -= 3 * math.sqrt(weight * (1 - probability) + (bound > 0)) / model.total
+        return Trial(case, probability, bound, _excess(probability, bound), len(model.weights))
 
     def _accepted(self, trial: Trial) -> Failure | None:
         """Floats cannot tell a tie from a narrow failure, so the first few ties are settled too."""
-        if trial.excess < -_TIE or (
-            trial.excess <= _TIE and (self._ties >= _MOST_TIES or trial.outcomes > 1200)
-        ):
+        if trial.excess > _TIE:
+            candidates = [self._shrunk(trial.case), trial.case]
+        elif trial.excess >= -_TIE and self._ties < _MOST_TIES and trial.outcomes <= _MOST_TIED_OUTCOMES:
+            candidates, self._ties = [trial.case], self._ties + 1
+        else:
             return None
-        if trial.excess <= _TIE:
-            self._ties += 1
-            return self._confirmed(trial.case)
-        simplest = self._shrunk(trial.case)
-        return self._confirmed(simplest) or (self._confirmed(trial.case) if simplest != trial.case else None)
+        for case in candidates:
+            try:
+                if found := self._confirmed(case):
+                    return found
+            except (Unfit, SymboundError):
+                self.unsettled = case if trial.excess > _TIE else self.unsettled
+        return None
 
     def _shrunk(self, case: Case) -> Case:
         def fails(case: Case) -> bool:
@@ -207,21 +207,16 @@ class Search:
     def _confirmed(self, case: Case) -> Failure | None:
         self._spent += 20
         fresh = case.redesigned(seed=self.cases.random.getrandbits(64))
-        with suppress(Unfit, SymboundError):
-            model = case.family(self.problem, fresh.point, fresh.design, Exact())
-            weight, operands = (
-                int(model.weight_of_bad_event()),
-                model.operands(self.problem.chance, bindings={}),
-            )
-            scalars = {leaf: only(value) for leaf, value in operands.items()}
-            bound = exact.substitute(self.problem.chance, {leaf: as_sympy(v) for leaf, v in scalars.items()})
-            probability = Fraction(weight, model.total)
-            exceeds = numeric.holds_at(
-                Relation(_PROBABILITY, ">", self.problem.chance), scalars | {_PROBABILITY: probability}
-            )
-            if exceeds and (not model.simulated or self._is_significant(weight, model.total, bound)):
-                return Failure(case, model, probability, bound)
-        return None
+        model, chance = case.family(self.problem, fresh.point, fresh.design, Exact()), self.problem.chance
+        weight = int(model.weight_of_bad_event())
+        probability = Fraction(weight, model.total)
+        values = {leaf: only(value) for leaf, value in model.operands(chance, bindings={}).items()}
+        if not numeric.holds_at(Relation(_PROBABILITY, ">", chance), values | {_PROBABILITY: probability}):
+            return None
+        bound = exact.substitute(chance, {leaf: as_sympy(value) for leaf, value in values.items()})
+        if model.simulated and not self._is_significant(weight, model.total, bound):
+            return None
+        return Failure(case, model, probability, bound)
 
     def _is_significant(self, hits: int, trials: int, bound: sp.Expr) -> bool:
         """An exact binomial test. The nth gets 1/(n (n + 1)) of the rate, and those shares sum to 1."""
@@ -229,9 +224,6 @@ class Search:
         level = FALSE_ALARM_RATE / (self.simulations * (self.simulations + 1))
         if numeric.sign(bound) != 1:
             return True
-        ceiling = min(
-            sp.Rational(*max(float(numeric.evaluate(bound, digits=6)), 1e-15).as_integer_ratio()), 1
-        )
-        return bool(
-            numeric.holds_at(Relation(Bin(trials - hits, trials, 1 - ceiling), "<=", as_sympy(level)))
-        )
+        above = max(float(numeric.evaluate(bound, digits=6)), 1e-15)
+        as_many = Bin(trials - hits, trials, 1 - as_sympy(min(Fraction(above), Fraction(1))))
+        return bool(numeric.holds_at(Relation(as_many, "<=", as_sympy(level))))

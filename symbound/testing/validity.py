@@ -67,6 +67,9 @@ def assert_valid(statement: object, where: object = (), *, examples: int = 3000,
         failure = search.failure(budget)
     if failure:
         raise AssertionError(_explained(problem, failure))
+    if search.unsettled:
+        place = shown(search.unsettled.point) or "its own values"
+        raise UndecidedError(f"the statement seems to fail at {place}, but that could not be certified")
     if not search.tried:
         reason = max(search.obstacles, key=search.obstacles.__getitem__, default="no model has all its parts")
         raise UndecidedError(f"assert_valid cannot test this statement: {reason}")
@@ -77,7 +80,7 @@ def _report(search: Search) -> Report:
     simulated = sum(count for (_, by_chance), count in search.tried.items() if by_chance)
     models = tuple(dict.fromkeys(family.title for family, _ in search.tried))
     tightness, closest, trial = 0.0, "", search.closest
-    if trial and trial.excess > -math.inf and trial.bound > 0:
+    if trial and trial.excess > -math.inf:
         tightness = trial.probability / trial.bound
         place = f" at {shown(trial.case.point)}" if trial.case.point else ""
         closest = f"probability {trial.probability:.3g} against the bound {trial.bound:.3g}{place}"

@@ -113,7 +113,7 @@ def test_three_fair_coins():
 
 
 def test_a_failure_too_narrow_for_floats_is_found():
-    tight = sb.independence().subs(eps="1/2", m=3)
+    tight = sb.theorem("haussler-power").subs(H=1, eps="1/2", m=3)
     assert assert_valid(tight, examples=200).tightness == pytest.approx(1)
     with pytest.raises(AssertionError, match="true probability: 1/8"):
         assert_valid(sb.assume(tight.event, "1/8 - 1e-40"))
