@@ -6,7 +6,7 @@ the namesake is defined.
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Literal, NamedTuple
 
 from symbound.inequalities.budget import Inapplicable, spend
@@ -83,10 +83,8 @@ def signed_factors(f: Poly, context: Context, strict: bool) -> tuple[Number, Fac
 
 def core(f: Poly, context: Context, strict: bool = True) -> Poly:
     """f without its denominators and shared factors that are positive; or at least 0, unless ``strict``."""
-    if len(f) == 0:
-        return f
     _, shared, rest = f.factored
-    if not shared:
+    if not (shared and rest):
         return rest
     kept, flips = [], 0
     for base, exponent in _factors(f)[1]:
@@ -139,7 +137,7 @@ def _reduced(f: Poly) -> Poly:
 def rational_power(f: Poly, exponent: Number, context: Context) -> Poly:
     if exponent == 0 or exponent == 1:
         return f if exponent else ONE
-    if len(f) == 0 and exponent > 0:
+    if exponent > 0 and not f.factored[2]:
         return ZERO
     if exponent.denominator == 1:
         return _whole_power(f, int(exponent), context)
@@ -203,11 +201,8 @@ def maximum(a: Poly, b: Poly, context: Context) -> Poly:
 
 
 def absolute(f: Poly, context: Context) -> Poly:
-    if len(f) == 0:
-        return f
-    c, shared, _ = f.factored
-    if not shared:
-        return maximum(f.factored[2], -f.factored[2], context) * c
+    if not f.factored[2]:
+        return ZERO
     c, known, rest = signed_factors(f, context, strict=False)
     return product(known) * maximum(rest, -rest, context) * c
 
@@ -224,7 +219,7 @@ def log_factorial(f: Poly, context: Context) -> Poly:
     return alone(Atom.of("logfactorial", f))
 
 
-_BUILDERS = {
+_BUILDERS: dict[str, Callable[..., Poly]] = {
     "log": log,
     "exp": exp,
     "logfactorial": log_factorial,
@@ -238,11 +233,13 @@ def substitute(f: Poly, values: Mapping[Atom, Poly], context: Context) -> Poly:
     """f with values in place of some atoms. With no values, f normalised again in this context."""
     done = dict(values)
     for atom in f.all_atoms:
-        if atom not in done and atom.args:
-            if not values or any(inner in done for arg in atom.args for inner in arg.atoms):
-                args = [with_atoms(arg, done, context) for arg in atom.args]
-                rebuilt = args[0] if atom.kind == "group" else _BUILDERS[atom.kind](*args, context)  # type: ignore[operator]
-                done.update({atom: rebuilt} if atom.kind == "group" or rebuilt != alone(atom) else {})
+        changed = not values or any(inner in done for arg in atom.args for inner in arg.atoms)
+        if changed and atom.args and atom not in done:
+            args = [with_atoms(arg, done, context) for arg in atom.args]
+            if atom.kind == "group":
+                done[atom] = args[0]
+            elif (rebuilt := _BUILDERS[atom.kind](*args, context)) != alone(atom):
+                done[atom] = rebuilt
     return with_atoms(f, done, context)
 
 

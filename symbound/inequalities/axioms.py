@@ -15,7 +15,7 @@ from symbound.relations import Relation
 Test = Callable[[Relation], bool]
 WHOLE_VALUED = (sp.floor, sp.ceiling, sp.sign, functions.Phi, functions.HypInv)
 
-# For each argument: the function rises (1) or falls (-1) with it, from one whole number to another if doubled.
+# Whether a function rises (1) or falls (-1) with each argument; doubled, only between whole numbers.
 _DIRECTIONS: dict[object, tuple[int, ...]] = {
     sp.floor: (1,),
     sp.ceiling: (1,),
@@ -57,6 +57,8 @@ def about(value: sp.Expr, holds: Test, is_whole: Callable[[sp.Expr], bool]) -> l
             return [*side, Relation(sp.Mul(value, sp.exp(value, evaluate=False), evaluate=False), "==", x)]
         case sp.binomial, (n, k) if is_whole(n) and is_whole(k) and holds(Relation(n, ">=", 0)):
             return between(0, exact.power(2, n))
+        case functions.Phi, (_, d) if not holds(Relation(d, ">=", 0)):
+            return []
         case functions.Phi, (n, d) if is_whole(n) and is_whole(d):
             facts = [*between(1, exact.power(2, n)), Relation(value, "<=", exact.power(n + 1, d))]
             if holds(Relation(d, ">=", 1)) and holds(Relation(d, "<=", n)):

@@ -20,10 +20,14 @@ _remaining: ContextVar[list[int] | None] = ContextVar("remaining", default=None)
 
 def spend(units: int) -> None:
     """A unit is about one product of two terms."""
-    if (remaining := _remaining.get()) is not None:
-        remaining[0] -= units
-        if remaining[0] < 0:
+    if (left := _remaining.get()) is not None:
+        left[0] -= units
+        if left[0] < 0:
             raise OutOfWork
+
+
+def remaining() -> int:
+    return (_remaining.get() or [0])[0]
 
 
 @contextmanager

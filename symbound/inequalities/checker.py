@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
@@ -73,12 +73,12 @@ def _combined(verdicts: list[Verdict], links: tuple[Relation, ...]) -> Verdict:
         return verdicts[0]
     worst = max(verdicts, key=lambda verdict: ("proved", "unknown", "refuted").index(verdict.status))
     told = verdicts if worst.status == "proved" else [worst]
-    parts = [prose(f"{' ' * bool(i)}For {{}}: {{}}", v.claim, v.explanation) for i, v in enumerate(told)]
+    parts = [prose(f"{' ' * bool(i)}Take {{}}. {{}}", v.claim, v.explanation) for i, v in enumerate(told)]
     return replace(worst, links=links, explanation=sum(parts, Prose()), steps=())
 
 
 def decide(relation: Relation, region: Region, hints: Iterable[Verdict] = ()) -> Verdict:
-    """The verdict on parsed input. "Proved" includes that both sides are defined, but not that a point exists."""
+    """The verdict on parsed input. "Proved" includes definedness, but not that the region has a point."""
     return _decide(relation, region, _lemmas(hints), _hidden(relation, region))
 
 
@@ -95,15 +95,14 @@ def _decide(relation: Relation, region: Region, hints: tuple[Verdict, ...], _key
     if (point := refuter.at_a_glance()) is not None:
         return _refuted(relation, region, point)
     lemmas = [instance for hint in hints for instance in _instances(hint, relation, region)]
-    if lemmas and (tried := attempt(relation, region, FULL, lemmas)).proved:
-        return _proved(relation, region, tried, lemmas)
-    if (tried := attempt(relation, region, FULL)).proved:
-        return _proved(relation, region, tried)
-    if (point := refuter.thoroughly()) is not None:
+    obstacle = _unreadable(relation) or _undefined(tried, region, Refuter.at_a_glance)
+    for given in () if obstacle else (lemmas, []) if lemmas else ([],):
+        if (tried := attempt(relation, region, FULL, given)).proved:
+            return _proved(relation, region, tried, given)
+    if not obstacle and (point := refuter.thoroughly()) is not None:
         return _refuted(relation, region, point)
-    return Verdict(
-        "unknown", (relation,), region, _undefined(relation, region, tried) or explaining.gap(relation, tried)
-    )
+    obstacle = obstacle or _undefined(tried, region, Refuter.thoroughly)
+    return Verdict("unknown", (relation,), region, obstacle or explaining.gap(relation, tried))
 
 
 def _proved(relation: Relation, region: Region, found: Attempt, lemmas: Sequence[Relation] = ()) -> Verdict:
@@ -126,24 +125,23 @@ def _refuted(relation: Relation, region: Region, found: Point) -> Verdict:
     return Verdict("refuted", (relation,), region, explanation, point=named)
 
 
-def _undefined(relation: Relation, region: Region, tried: Attempt) -> Prose | None:
-    """Where the relation has no value, if such a point can be found."""
-    if tried.undefined is not None:
-        refuter = Refuter(tried.undefined, region)
-        if (point := refuter.at_a_glance() or refuter.thoroughly()) is not None:
-            pattern = "It may be undefined: it needs {}, which fails at {}. Add a condition."
-            return (
-                prose(pattern, tried.undefined, explaining.place(_exact(point)))
-                if point
-                else prose("It is undefined.")
-            )
+def _undefined(tried: Attempt, region: Region, search: Callable[[Refuter], Point | None]) -> Prose | None:
+    """Where the relation may have no value, if such a point can be found."""
+    if tried.undefined is None or (point := search(Refuter(tried.undefined, region))) is None:
+        return None
+    place = prose("at {}. Add a condition", explaining.place(_exact(point))) if point else "here"
+    return prose("It may be undefined: it needs {}, which fails {}.", tried.undefined, place)
+
+
+def _unreadable(relation: Relation) -> Prose | None:
     for node in domain.subexpressions(domain.parts(relation)):
         if node in (sp.zoo, sp.nan, sp.I, sp.oo, -sp.oo):
             return prose("It is undefined: part of it is not a real number.")
-        try:
-            numeric.float_function(node, variables(node))
-        except InputError:
-            return prose("The checker knows nothing of the function {}.", node.func.__name__)
+        if isinstance(node, sp.Expr) and not isinstance(node, sp.Add | sp.Mul | sp.Pow):
+            try:
+                numeric.float_function(node, variables(node))
+            except InputError:
+                return prose("The checker knows nothing of the function {}.", node.func.__name__)
     return None
 
 

@@ -15,7 +15,8 @@ from symbound.inequalities.ranges import EVERYTHING, NONNEGATIVE, POSITIVE, Rang
 from symbound.inequalities.terms import Atom, Monomial, Poly, alone, ratio, term
 
 Family = dict[tuple[frozenset[Fact], frozenset[Atom], frozenset[Fact]], "Context"]
-P, T = ParamSpec("P"), TypeVar("T")
+P = ParamSpec("P")
+T = TypeVar("T")
 
 
 class Context:
@@ -103,7 +104,9 @@ class Context:
         goal = Fact(f, strict)
         if goal not in self._shown:
             self._shown[goal] = False  # for a question that leads back to itself
-            self._shown[goal] = self._follows(goal) or self._follows_by_factors(goal)
+            self._shown[goal] = any(
+                way(goal) for way in (self._follows, self._follows_by_factors, self._follows_at_ends)
+            )
         return self._shown[goal]
 
     def range(self, f: Poly) -> Range:
@@ -127,6 +130,20 @@ class Context:
             1 if outside.above_zero(goal.strict) else -1 if outside.scaled(-1).above_zero(goal.strict) else 0
         )
         return bool(sign) and self.shows(rest * sign, goal.strict)
+
+    def _follows_at_ends(self, goal: Fact) -> bool:
+        """What is linear in a bounded variable is a weighted mean of its values at the bounds."""
+        for x in goal.poly.atoms if 3 <= len(goal.poly) <= 6 else ():
+            low, high, low_open, high_open = self._box.get(x, EVERYTHING)
+            if x.kind == "variable" and not isinstance(low, float) and not isinstance(high, float):
+                parts = goal.poly.collect(x)
+                if set(parts) == {0, 1} and parts[1].variables:
+                    a, b = (parts[0] + parts[1] * end for end in (low, high))
+                    if not (self.shows(a) and self.shows(b)):
+                        return False
+                    at_low, at_high = (not goal.strict or self.shows(end, True) for end in (a, b))
+                    return (at_low and (at_high or high_open)) or (at_high and low_open)
+        return False
 
     def _follows_linearly(self, goal: Fact) -> bool:
         denial = Fact(-goal.poly - 1) if not goal.strict and self.is_whole(goal.poly) else goal.negated()

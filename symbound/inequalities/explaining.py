@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import islice
 
 import sympy as sp
 
@@ -13,12 +12,14 @@ from symbound.errors import SymboundError
 from symbound.inequalities.goals import Proof, Step
 from symbound.inequalities.linear import Fact
 from symbound.inequalities.proving import Attempt
+from symbound.inequalities.refuting import difference
 from symbound.inequalities.search import OBVIOUS
 from symbound.inequalities.translation import readable, readable_relation
 from symbound.relations import Relation
-from symbound.statements.prose import Math, Prose, Template, listed, prose
+from symbound.statements.prose import Math, Prose, listed, prose
 
-_IN_SENTENCE, _MAX_STEPS = 4, 40
+_IN_SENTENCE, _MAX_STEPS, _DIGITS = 4, 40, 6
+_ROUNDINGS: tuple[numeric.Rounding, ...] = ("up", "down")
 _LONG = 16  # terms of a goal that is not worth showing
 
 
@@ -40,10 +41,9 @@ def _phrase(step: Step) -> Prose:
 
 
 def proof_sentence(proofs: Sequence[Proof], lemmas: Sequence[Relation] = ()) -> Prose:
-    steps = {(proof.step.reason, proof.step.details): proof.step for proof in _walk(proofs)} or {
-        None: OBVIOUS
-    }
-    phrases: list[str | Math | Prose] = [_phrase(step) for step in islice(steps.values(), _IN_SENTENCE)]
+    found = [proof.step for proof in _walk(proofs)] or [OBVIOUS]
+    steps = list({(step.reason, step.details): step for step in found}.values())
+    phrases: list[str | Math | Prose] = [_phrase(step) for step in steps[:_IN_SENTENCE]]
     if len(steps) > _IN_SENTENCE:
         phrases[-1] = f"{len(steps) - _IN_SENTENCE + 1} more steps"
     given = prose("Given {}, this", listed(list(lemmas))) if lemmas else prose("This")
@@ -85,30 +85,29 @@ def place(point: Mapping[sp.Expr, sp.Expr]) -> Prose:
 
 
 def failure(relation: Relation, point: Mapping[sp.Expr, sp.Expr]) -> Prose:
-    """ "the left side is ... and the right side is ...", with enough digits to tell them apart."""
-    sides = relation.lhs, relation.rhs
+    """The values of the two sides, with enough digits to tell them apart."""
     if numeric.holds_at(Relation(relation.lhs, "==", relation.rhs), point):
-        return prose("both sides are {}", _value(relation.lhs, point, 6))
+        return prose("both sides are {}", _value(relation.lhs, point))
+    sides = relation.lhs, relation.rhs
     with suppress(SymboundError):
-        for digits in (6, 12, 25):
-            left, right = (numeric.evaluate(side, point, digits - 2) for side in sides)
-            if left != right:
-                return prose(
-                    "the left side is {} and the right side is {}", *(_value(s, point, digits) for s in sides)
-                )
-    gap = _value(sp.Add(relation.lhs, sp.Mul(-1, relation.rhs, evaluate=False), evaluate=False), point, 6)
-    return prose(
-        "the right side is {}, and the left side minus the right is {}", _value(relation.rhs, point, 6), gap
-    )
+        for digits in (_DIGITS, 2 * _DIGITS):
+            up, down = ([numeric.evaluate(s, point, digits - 1, way) for s in sides] for way in _ROUNDINGS)
+            if up[0] < down[1] or up[1] < down[0]:
+                values = (_value(side, point, digits) for side in sides)
+                return prose("the left side is {} and the right side is {}", *values)
+    values = (_value(expr, point) for expr in (relation.rhs, difference(relation)))
+    return prose("the right side is {}, and the left side minus the right is {}", *values)
 
 
-def _value(expr: sp.Expr, point: Mapping[sp.Expr, sp.Expr], digits: int) -> Math | Prose:
+def _value(expr: sp.Expr, point: Mapping[sp.Expr, sp.Expr], digits: int = _DIGITS) -> Math | Prose:
     if (value := exact.substitute(expr, point)).is_Rational and max(abs(value.p), value.q) < 10**6:
         return value
-    with suppress(SymboundError):
-        real = numeric.evaluate(expr, point, digits)
-        return real.math if real.is_exact else prose("about {}", real.math)
-    return value if isinstance(value, Template) else prose("beyond what can be printed")
+    try:
+        up, down = (numeric.evaluate(expr, point, digits, way) for way in _ROUNDINGS)
+        nearer_up = numeric.sign(exact.rebuild(sp.Add, (2 * expr, -up.expr, -down.expr)), point) == 1
+    except SymboundError:
+        return value
+    return up.math if up.is_exact else prose("about {}", (up if nearer_up else down).math)
 
 
 def gap(relation: Relation, attempt: Attempt) -> Prose:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from symbound.inequalities import algebra
 from symbound.inequalities.context import Context, remembered
 from symbound.inequalities.linear import Fact
-from symbound.inequalities.terms import PIECEWISE, Atom, Poly
+from symbound.inequalities.terms import PIECEWISE, Atom, Poly, ratio
 
 
 @dataclass(frozen=True)
@@ -52,12 +52,18 @@ class Goal:
             settled = not values and not any(atom.kind in PIECEWISE for atom in f.all_atoms)
             return f if settled else algebra.substitute(f, values, context)
 
-        facts = (Fact(rewritten(poly), strict) for poly, strict in context.facts)
-        return Goal(context.replaced(facts), algebra.substitute(self.poly, values, context), self.strict)
+        facts = {fact: Fact(rewritten(fact.poly), fact.strict) for fact in context.facts}
+        implied = [facts[fact] for fact in context.implied]
+        return Goal(
+            context.replaced(facts.values(), implied=implied),
+            algebra.substitute(self.poly, values, context),
+            self.strict,
+        )
 
     def focused(self) -> Goal:
-        """The goal without the facts that have no bearing on its variables."""
-        return Goal(_linked(self.context, self.poly.variables), self.poly, self.strict)
+        """The goal in lowest terms, without the facts that have no bearing on its variables."""
+        scaled = self.poly * ratio(1, self.poly.factored[0])
+        return Goal(_linked(self.context, self.poly.variables), scaled, self.strict)
 
 
 @remembered
@@ -76,6 +82,7 @@ class Step(NamedTuple):
     reason: str
     subgoals: tuple[Goal, ...] = ()
     details: tuple[Poly | Fact, ...] = ()
+    detour: float = 0  # how long the search should put off the subgoals
 
 
 Method = Callable[[Goal], Iterator[Step]]

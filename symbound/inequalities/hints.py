@@ -1,4 +1,4 @@
-"""Instances of proved lemmas. Matching only suggests them; an instance is used if its conditions are proved."""
+"""Instances of proved lemmas. Matching only suggests one; it is used if its conditions are proved."""
 
 from __future__ import annotations
 

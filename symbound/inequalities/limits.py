@@ -10,7 +10,7 @@ from symbound.inequalities.context import Context
 from symbound.inequalities.linear import Fact
 from symbound.inequalities.terms import ZERO, Atom, Monomial, Poly, alone, derivative, ratio, term, total
 
-_T = Atom.leaf("variable", sp.Symbol("<small>"))
+_T = Atom.leaf("variable", sp.Dummy("t", dummy_index=0))
 _MAX_ORDER = 6
 
 

@@ -160,11 +160,9 @@ def _end(limit: Limit, point: Point) -> _End | None:
     values = [point[x] for x in limit.inputs]
     precision = 96 + max((bits(v) for v in values if isinstance(v, Fraction)), default=0)
     found = numeric.interval_function(limit.formula, limit.inputs)(*((v, v) for v in values), prec=precision)
-    if found is None or not all(
-        isinstance(end, Fraction) and bits(end) < _MAX_BITS for end in found.fractions()
-    ):
+    low, high = found.fractions() if found else (math.nan, math.nan)
+    if isinstance(low, float) or isinstance(high, float) or max(bits(low), bits(high)) > _MAX_BITS:
         return None
-    low, high = map(Fraction, found.fractions())
     if low <= (simple := low.limit_denominator(1000)) <= high or low == high:
         return _End(simple if low < high else low, limit.strict)
     return _End(high if limit.side > 0 else low, limit.strict, limit.formula)

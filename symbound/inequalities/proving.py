@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
@@ -19,16 +19,21 @@ from symbound.inequalities.search import Search, Tactic
 from symbound.inequalities.translation import Reader
 from symbound.relations import Region, Relation
 
+_DEEP, _BROAD = 0.45, 2.5  # the cost of a step: follow a promising line far, or try many lines a little
+
 
 class Effort(NamedTuple):
+    """A search is made for each of the ``step_costs``, and each may spend ``work``."""
+
     tactics: tuple[Tactic, ...]
     work: int
+    step_costs: tuple[float, ...] = (_DEEP,)
     screened: bool = True
 
 
 QUICK = Effort(methods.QUICK, 8_000, screened=False)
 MODERATE = Effort(methods.ALL, 40_000)
-FULL = Effort(methods.ALL, 500_000)
+FULL = Effort(methods.ALL, 420_000, (_DEEP, _BROAD))
 
 
 @dataclass
@@ -42,42 +47,50 @@ class Attempt:
     tried: tuple[str, ...] = ()
 
 
-def attempt(relation: Relation, region: Region, effort: Effort, lemmas: Iterable[Relation] = ()) -> Attempt:
+def attempt(relation: Relation, region: Region, effort: Effort, lemmas: Sequence[Relation] = ()) -> Attempt:
     """``lemmas`` are taken to be defined and true throughout the region."""
-    result, search = Attempt(), Search(effort.tactics, effort.screened)
-    with limited(effort.work):
-        reader = Reader(region)
-        for needed in domain.conditions(domain.parts(relation), reader.shows, reader.is_whole):
-            result.undefined = needed
-            facts = [fact for fact in reader.facts(needed) if not reader.context.shows(*fact)]
-            if not all(search.prove(Goal(reader.context, *fact)) for fact in facts):
-                return result
-            reader.learn([Fact(core(f, reader.context), strict) for f, strict in facts], implied=True)
-            result.undefined = None
-        for lemma in lemmas:
-            reader.assume(lemma, implied=True)
-        for fact in reader.facts(relation):
-            if (proof := search.prove(Goal(reader.context, *fact))) is None:
-                break
-            result.proofs.append(proof)
-        else:
-            result.proved = True
-    if not result.proved and effort is FULL:
+    for step_cost in effort.step_costs:
+        result, search = Attempt(), Search(effort.tactics, step_cost, effort.screened)
+        with limited(effort.work):
+            _prove(relation, Reader(region), lemmas, search, result)
+        if result.proved:
+            return result
+    if effort is FULL:
         result.tried = tuple(search.tried)
         with limited(QUICK.work):
             result.left = search.simplest_open_goal()
     return result
 
 
+def _prove(
+    relation: Relation, reader: Reader, lemmas: Sequence[Relation], search: Search, result: Attempt
+) -> None:
+    """Keeps ``result`` up to date, since the budget may run out at any moment."""
+    for needed in domain.conditions(domain.parts(relation), reader.shows, reader.is_whole):
+        facts = [fact for fact in reader.facts(needed) if not reader.context.shows(*fact)]
+        result.undefined = needed
+        if not all(search.prove(Goal(reader.context, *fact)) for fact in facts):
+            return
+        result.undefined = None
+        reader.learn([Fact(core(f, reader.context), strict) for f, strict in facts], implied=True)
+    for lemma in lemmas:
+        reader.assume(lemma, implied=True)
+    for fact in reader.facts(relation):
+        if (proof := search.prove(Goal(reader.context, *fact))) is None:
+            return
+        result.proofs.append(proof)
+    result.proved = True
+
+
 @lru_cache(maxsize=8192)
 def holds(relation: Relation, region: Region, effort: Effort, _partial: tuple[sp.Expr, ...]) -> bool:
-    """``_partial`` is the relation's, and belongs in the key: relations that differ only in it compare equal."""
+    """``_partial`` belongs in the cache's key: relations that differ only in it compare equal."""
     return attempt(relation, region, effort).proved
 
 
 def is_empty(region: Region, effort: Effort) -> bool:
     """True only if no point meets the conditions."""
     with limited(effort.work):
-        context, search = Reader(region).context, Search(effort.tactics)
+        context, search = Reader(region).context, Search(effort.tactics, _BROAD)
         return context.empty or any(search.prove(goal) for goal in contradictions(context))
     return False

@@ -121,7 +121,7 @@ def _power(x: End, exponent: Number) -> tuple[End, End]:
         return (inf, inf) if (x > 0) == (exponent > 0) else (0, 0)
     if x == 1:
         return 1, 1
-    if bits(x) * abs(exponent) <= 2000 and exponent.denominator <= 12:
+    if bits(x) * max(exponent, -exponent) <= 2000 and exponent.denominator <= 12:
         (top, exact), (bottom, also) = (
             sp.integer_nthroot(n, exponent.denominator) for n in x.as_integer_ratio()
         )

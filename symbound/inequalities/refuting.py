@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
-from itertools import chain, islice, permutations
+from itertools import chain, islice, permutations, product
 from random import Random
 
 import sympy as sp
@@ -16,6 +16,8 @@ from symbound import numeric
 from symbound.errors import SymboundError
 from symbound.inequalities import smt
 from symbound.inequalities.budget import limited
+from symbound.inequalities.descent import Landscape, descend
+from symbound.inequalities.domain import subexpressions
 from symbound.inequalities.goals import Goal
 from symbound.inequalities.methods.calculus import landmarks
 from symbound.inequalities.points import (
@@ -23,6 +25,7 @@ from symbound.inequalities.points import (
     Point,
     Sampler,
     Value,
+    as_sympy,
     exact_value,
     is_defined_at,
     quantities,
@@ -33,7 +36,19 @@ from symbound.inequalities.translation import Reader, readable
 from symbound.relations import Region, Relation
 
 _FIRST_TRIES, _LATER_TRIES = 60, 1200
-_STARTS, _DESCENT_STEPS = 8, 500
+_STARTS = 8
+_BREAKING = {
+    "<=": (1,),
+    "<": (0, 1),
+    ">=": (-1,),
+    ">": (-1, 0),
+    "==": (-1, 1),
+    "!=": (0,),
+}  # signs of lhs - rhs
+
+
+def difference(relation: Relation) -> sp.Expr:
+    return sp.Add(relation.lhs, sp.Mul(-1, relation.rhs, evaluate=False), evaluate=False)
 
 
 class Refuter:
@@ -43,7 +58,9 @@ class Refuter:
         self._random = Random(0)
         self._seen: set[tuple[Value, ...]] = set()
         self._kept: list[Point] = []
-        self._cost = 0
+        parts = (part for stated in (relation, *region.conditions) for part in (stated.lhs, stated.rhs))
+        self._bulk = 1 + len(subexpressions(parts)) // 80  # a long claim gets fewer tries
+        self._order = tuple(quantities([relation]))
 
     def at_a_glance(self) -> Point | None:
         return self._first(chain(self._drawn(_FIRST_TRIES), self._at_landmarks(), self._drawn(_FIRST_TRIES)))
@@ -55,11 +72,33 @@ class Refuter:
     def _breaks(self, point: Point) -> bool:
         with suppress(SymboundError):
             return (
-                numeric.holds_at(self.relation, point) is False
+                self._may_break(point)
+                and numeric.holds_at(self.relation, point) is False
                 and is_defined_at(self.relation, point)
                 and self.sampler.admits(point)
             )
         return False
+
+    def _may_break(self, point: Point) -> bool:
+        """A cheap filter. It lets an apparent tie through only at a simple point, where it can be settled."""
+        values = [point[x] for x in self._order]
+        if (rough := self._rough(*map(numeric.float_interval, values))) is None:
+            return False
+        if rough[0] > 0 or rough[1] < 0:
+            return (1 if rough[0] > 0 else -1) in _BREAKING[self.relation.op]
+        size = max((bits(value) for value in values if isinstance(value, Fraction)), default=0)
+        close = self._close(*((value, value) for value in values), prec=min(256 + 4 * size, 4500))
+        if close is None or close.sign is None:
+            return close is not None and size <= 40
+        return close.sign in _BREAKING[self.relation.op]
+
+    @cached_property
+    def _rough(self) -> Callable[..., tuple[float, float, bool] | None]:
+        return numeric.float_interval_function(difference(self.relation), self._order)
+
+    @cached_property
+    def _close(self) -> Callable[..., numeric.Interval | None]:
+        return numeric.interval_function(difference(self.relation), self._order)
 
     def _first(self, points: Iterator[Point]) -> Point | None:
         for point in points:
@@ -70,7 +109,7 @@ class Refuter:
         return None
 
     def _drawn(self, tries: int) -> Iterator[Point]:
-        for _ in range(tries if self.sampler.choices else 1):
+        for _ in range(tries // self._bulk + 1 if self.sampler.choices else 1):
             with suppress(SymboundError):
                 if (point := self.sampler.proposal(self._random.randrange)) is not None:
                     self._kept.append(point)
@@ -98,15 +137,24 @@ class Refuter:
         """Ties and narrow failures lie where a derivative vanishes, often at an irrational point."""
         marks: list[tuple[sp.Expr, sp.Expr]] = []
         with limited(60_000):
-            marks += ((x.source, readable(value)) for goal in self._goals[:1] for x, value in landmarks(goal))
+            for x, value in chain.from_iterable(map(landmarks, self._goals[:1])):
+                marks += [(x.source, readable(value))] if x.source in self._order else []
         plain = [p for p in self._kept if all(isinstance(v, Fraction) and bits(v) < 12 for v in p.values())]
         for moves in islice(chain(permutations(marks, 1), permutations(marks, 2)), 20):
-            for start in plain[:6]:
+            for start in (*plain[:6], *self._kept[:10]):
                 point = dict(start)
                 with suppress(SymboundError):
                     for x, formula in moves:
-                        point.update({x: exact_value(formula, point)} if x in point else {})
+                        point[x] = exact_value(formula, point)
                     yield point
+        for (x, formula), start in product(marks[:4], plain[:2]):  # the claim may fail only beyond one
+            for beyond in (formula * 2, formula / 2):
+                with suppress(SymboundError):
+                    far = exact_value(beyond, start)
+                    yield {
+                        **start,
+                        x: Fraction(numeric.ceiling(as_sympy(far))) if x in self.region.integers else far,
+                    }
 
     def _from_z3(self) -> Iterator[Point]:
         for goal in self._goals if self._kept else ():
@@ -119,10 +167,10 @@ class Refuter:
     def _descents(self) -> Iterator[Point]:
         """Walks downhill in floating point from several starts."""
         with suppress(SymboundError):
-            landscape = _Landscape(self.relation, self.sampler)
+            landscape = Landscape(self.relation, self.sampler)
             starts = [[self._random.gauss(0, 2.5) for _ in self.sampler.choices] for _ in range(25 * _STARTS)]
-            for first in range(_STARTS if self.sampler.choices else 0):
-                place = _descend(landscape.height, min(starts[first::_STARTS], key=landscape.height))
+            for first in range(_STARTS // self._bulk if self.sampler.choices else 0):
+                place = descend(landscape.height, min(starts[first::_STARTS], key=landscape.height))
                 if landscape.height(place) < 1e-13:
                     values = zip(self.sampler.choices, landscape.values(place), strict=True)
                     found = {choice.quantity: Fraction(value) for choice, value in values}
@@ -139,11 +187,10 @@ def _simpler_than(value: Value) -> Iterator[Fraction]:
         return
     yield from SIMPLE
     if not isinstance(value, Fraction):
-        value = (
-            Fraction(numeric.float_interval(value)[0])
-            if math.isfinite(numeric.float_interval(value)[0])
-            else Fraction(1)
-        )
+        low, high = numeric.float_interval(value)
+        if not math.isfinite(low + high):
+            return
+        value = Fraction(low)
     for mark in dict.fromkeys((0, round(value))):
         gap = value - mark
         sign = 1 if gap > 0 else -1
@@ -159,72 +206,3 @@ def _length(value: Fraction) -> float:
     """Significant digits count for more than zeros."""
     digits = f"{abs(value.numerator)}".rstrip("0") if bits(value) < 4000 else "9" * 1200
     return len(digits) + bits(value) / 50
-
-
-class _Landscape:
-    """The relative slack of a relation, as a function of unbounded coordinates that fill the region."""
-
-    def __init__(self, relation: Relation, sampler: Sampler) -> None:
-        order = tuple(choice.quantity for choice in sampler.choices)
-        self.choices = sampler.choices
-        self.limits = [
-            [(numeric.float_function(limit.formula, order[:i]), limit.side) for limit in choice.limits]
-            for i, choice in enumerate(self.choices)
-        ]
-        self.slack, *self.conditions = (
-            _relative_slack(r, order) for r in (relation, *sampler.region.conditions)
-        )
-
-    def values(self, place: list[float]) -> list[float]:
-        values: list[float] = []
-        for u, choice, limits in zip(place, self.choices, self.limits, strict=True):
-            low = max((f(*values) for f, side in limits if side > 0), default=-math.inf)
-            high = min((f(*values) for f, side in limits if side < 0), default=math.inf)
-            if math.isinf(low) and math.isinf(high):
-                value = math.sinh(u)
-            elif math.isinf(low) or math.isinf(high):
-                value = low + math.exp(u) if math.isinf(high) else high - math.exp(u)
-            else:
-                value = low + (high - low) / (1 + math.exp(-u))
-            values.append(max(round(value), math.ceil(max(low, -1e300))) if choice.whole else value)
-        return values
-
-    def height(self, place: list[float]) -> float:
-        try:
-            values = self.values(place)
-            breach = sum(max(-slack(values), 0) for slack in self.conditions)
-            height = 2 + breach if breach else self.slack(values)
-        except (ArithmeticError, ValueError):
-            return math.inf
-        return height if math.isfinite(height + sum(values)) else math.inf
-
-
-def _relative_slack(relation: Relation, order: tuple[sp.Expr, ...]) -> Callable[[list[float]], float]:
-    left, right = (numeric.float_function(side, order) for side in (relation.lhs, relation.rhs))
-
-    def slack(values: list[float]) -> float:
-        a, b = left(*values), right(*values)
-        gap = (a - b) / (abs(a) + abs(b) + 1e-300)
-        return {"<": -gap, "<=": -gap, "==": -abs(gap), "!=": abs(gap)}.get(relation.op, gap)
-
-    return slack
-
-
-def _descend(height: Callable[[list[float]], float], place: list[float]) -> list[float]:
-    """Compass search, with a step for each coordinate and a leap along the way just gone."""
-    steps, best = [1.0] * len(place), height(place)
-    for _ in range(_DESCENT_STEPS // (2 * len(place) + 1)):
-        start = place
-        for i in range(len(place)):
-            for step in (steps[i], -steps[i]):
-                moved = [u + step * (j == i) for j, u in enumerate(place)]
-                if abs(moved[i]) < 30 and (found := height(moved)) < best:
-                    place, best, steps[i] = moved, found, step * 3
-                    break
-            steps[i] /= 2
-        leap = [3 * new - 2 * old for new, old in zip(place, start, strict=True)]
-        if (found := height(leap)) < best:
-            place, best = leap, found
-        if best < -1e-6 or max(map(abs, steps)) < 1e-9:
-            break
-    return place

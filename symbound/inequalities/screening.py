@@ -167,6 +167,14 @@ def seen_signs(context: Context, f: Poly) -> frozenset[int]:
 def looks_false(context: Context, f: Poly, strict: bool = False) -> bool:
     for point in samples(context):
         sign = point.sign(f)
-        if sign == -1 or (strict and sign == 0 and all(point[x] in (0, 1) for x in f.variables) and not point.value(f)):
+        if sign == -1 or (strict and sign == 0 and _is_tie(point, f)):
             return True
     return False
+
+
+def _is_tie(point: Point, f: Poly) -> bool:
+    """Whether f is 0 because a variable is 0 or 1, rather than through rounding."""
+    values = [abs(point[x]) for x in f.variables]
+    return (
+        any(v in (0, 1) for v in values) and all(v == 0 or 0.2 < v < 5 for v in values) and not point.value(f)
+    )

@@ -9,22 +9,24 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import NamedTuple
 
-from symbound.inequalities.budget import Inapplicable, spend
+from symbound.inequalities.budget import Inapplicable, remaining, spend
 from symbound.inequalities.goals import Goal, Method, Proof, Step
 from symbound.inequalities.linear import Fact
 from symbound.inequalities.screening import looks_false
 
 OBVIOUS = Step("signs, ranges and linear arithmetic")
 _MAX_TERMS = 150
+_RETRY_COST = 0.6  # on the scale of _weight
 
 
 class Tactic(NamedTuple):
-    """A method, how long the search puts off trying it, and how far from the start it is still worth trying."""
+    """A method, how long the search puts off trying it, and down to what depth it is worth trying."""
 
     name: str
     method: Method
     delay: float
     reach: int = 14
+    lead: float = 0  # for a method that loses nothing: how long its step puts off all else on that goal
 
 
 @dataclass(eq=False)
@@ -33,6 +35,7 @@ class _Node:
     depth: int
     cost: float
     proof: Proof | None = None
+    postponed: float = 0
     waiting: list[_Attempt] = field(default_factory=list)
 
 
@@ -48,16 +51,17 @@ class _Attempt:
 
 def _weight(goal: Goal) -> float:
     """Roughly how hard a goal is."""
-    f = goal.core
-    hard = sum(atom.kind != "variable" for atom in f.all_atoms if atom.variables)
-    return 1.2 * len(f.variables) + 0.8 * hard + 0.08 * len(f)
+    f, coupled = goal.core, [fact.poly for fact in goal.context.constraints if len(fact.poly.atoms) > 1]
+    layers = {atom for g in (f, *coupled) for atom in g.all_atoms if atom.variables and atom.args}
+    variables = f.variables | goal.context.variables
+    return 1.2 * len(variables) + len(layers) + 0.12 * len(f) + 0.5 * len(coupled)
 
 
 class Search:
-    def __init__(self, tactics: Sequence[Tactic], screened: bool = True) -> None:
-        self._tactics, self._screened = tactics, screened
+    def __init__(self, tactics: Sequence[Tactic], step_cost: float, screened: bool = True) -> None:
+        self._tactics, self._step_cost, self._screened = tactics, step_cost, screened
         self._nodes: dict[Goal, _Node] = {}
-        self._queue: list[tuple[float, int, _Node, Tactic, Iterator[Step]]] = []
+        self._queue: list[tuple[float, int, _Node, Tactic, Iterator[Step], float]] = []
         self._order = count()
         self.tried: dict[str, None] = {}
 
@@ -69,16 +73,32 @@ class Search:
         self._queue, self._nodes = [], {g: node for g, node in self._nodes.items() if node.proof}
         root = self._node(goal.focused(), 0, 0)
         while self._queue and not root.proof:
-            priority, _, node, tactic, steps = heapq.heappop(self._queue)
-            if not self._needed(node, root, set()):
-                continue
-            with suppress(Inapplicable):
-                if (step := next(steps, None)) is not None:
-                    self.tried[tactic.name] = None
-                    heapq.heappush(self._queue, (priority + 0.3, next(self._order), node, tactic, steps))
-                    if all(map(self._plausible, step.subgoals)):
-                        self._advance(_Attempt(node, step, node.cost + 1 + tactic.delay / 2))
+            priority, _, node, tactic, steps, postponed = heapq.heappop(self._queue)
+            if postponed < node.postponed:
+                self._schedule(priority + node.postponed - postponed, node, tactic, steps)
+            elif self._needed(node, root, set()):
+                with suppress(Inapplicable):
+                    if (step := self._next(tactic, steps)) is not None:
+                        self._schedule(priority + _RETRY_COST, node, tactic, steps)
+                        self._try(node, tactic, step)
         return root.proof
+
+    def _schedule(self, priority: float, node: _Node, tactic: Tactic, steps: Iterator[Step]) -> None:
+        heapq.heappush(self._queue, (priority, next(self._order), node, tactic, steps, node.postponed))
+
+    def _next(self, tactic: Tactic, steps: Iterator[Step]) -> Step | None:
+        before, step = remaining(), None
+        try:
+            return (step := next(steps, None))
+        finally:
+            if step is not None or before - remaining() > 1000:
+                self.tried[tactic.name] = None
+
+    def _try(self, node: _Node, tactic: Tactic, step: Step) -> None:
+        if all(map(self._plausible, step.subgoals)):
+            node.postponed += tactic.lead
+            cost = node.cost + self._step_cost + max(tactic.delay, 0) / 8 + 1.5 * step.detour
+            self._advance(_Attempt(node, step, cost))
 
     def simplest_open_goal(self) -> Fact | None:
         """The easiest goal that would, by itself, have finished the proof."""
@@ -108,8 +128,7 @@ class Search:
             priority = cost + _weight(goal)
             for tactic in self._tactics:
                 if depth <= tactic.reach:
-                    entry = priority + tactic.delay, next(self._order), node, tactic, tactic.method(goal)
-                    heapq.heappush(self._queue, entry)
+                    self._schedule(priority + tactic.delay, node, tactic, tactic.method(goal))
         return self._nodes[goal]
 
     def _needed(self, node: _Node, root: _Node, seen: set[_Node]) -> bool:

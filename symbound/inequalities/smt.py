@@ -95,7 +95,7 @@ class _Problem:
 
     def _power(self, atom: Atom, power: Number) -> list[str]:
         name, root = self._atom(atom), self.roots.get(atom, 1)
-        if root > _MAX_ROOT or abs(power) > _MAX_DEGREE:
+        if root > _MAX_ROOT or not -_MAX_DEGREE <= power <= _MAX_DEGREE:
             raise Inapplicable
         if power.denominator > 1:
             radical = f"{name}r"

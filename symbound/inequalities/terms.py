@@ -10,7 +10,7 @@ import math
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import cached_property
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import sympy as sp
 
@@ -57,7 +57,7 @@ class Atom(str):
         return self.args[0]
 
 
-def _describe(value: object) -> str:
+def _describe(value: Any) -> str:
     """Text that differs whenever SymPy tells two expressions apart."""
     if type(value) is sp.Symbol and len(value.assumptions0) == 1:
         return repr(value.name)

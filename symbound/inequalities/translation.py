@@ -184,7 +184,7 @@ def _held(func: Any, args: Iterable[sp.Expr]) -> sp.Expr:
 
 
 def verbatim(f: Poly) -> sp.Expr:
-    """For computing with: SymPy rewrites nothing."""
+    """For computing with: SymPy rewrites nothing, and each variable is the symbol that its atom names."""
     return _expression(f, _held)
 
 
@@ -220,6 +220,8 @@ def _expression(f: Poly, build: Callable[[Any, Iterable[sp.Expr]], sp.Expr]) -> 
                 return build(sp.Pow, args)
             case "xlogy":
                 return build(sp.log, [build(sp.Pow, args[::-1])])
+            case "variable" if build is _held:
+                return sp.Symbol(str(atom))
         return atom.source
 
     terms = []

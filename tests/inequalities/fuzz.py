@@ -1,4 +1,4 @@
-"""Random and mutated claims, each verdict checked against Arb: ``python -m tests.inequalities.fuzz 20000``."""
+"""Random and mutated claims, with verdicts checked by Arb: ``python -m tests.inequalities.fuzz 20000``."""
 
 import re
 import sys
@@ -6,18 +6,73 @@ from collections import Counter
 from fractions import Fraction
 from random import Random
 
+from symbound.errors import InputError
 from symbound.inequalities import check
 from symbound.inequalities.points import Sampler, quantities
-from symbound.errors import InputError
 from tests.inequalities import oracle
 from tests.inequalities.claims import every_claim
 
 NUMBERS = ("1", "1", "2", "2", "3", "(1/2)", "(1/3)", "4", "(3/2)", "0")
-UNARY = ("exp({})", "log({})", "log(1+{})", "sqrt({})", "Abs({})", "(1/{})", "{}**2", "{}**3", "(-{})", "(1-{})")
-RARE = ("cosh({})", "tanh({})", "floor({})", "ceiling({})", "{}**(3/2)", "{}**(-1/2)", "factorial({})", "exp(-{})")
-BINARY = ("({}+{})", "({}-{})", "({}*{})", "({}*{})", "({}/{})", "({}+{})", "Max({},{})", "Min({},{})", "{}**{}")
-RANGES = ("x>0", "x>0", "x>=0", "x>=1", "x>1", "0<x<1", "0<=x<=1", "x<0", "x<=1", "-1<=x<=1", "x>-1", "x!=0", "1<=x<=3")
-COUPLINGS = ("x<=y", "x<y", "x*y>=1", "x+y<=1", "y>=log(x)", "y==x**2", "y>=exp(x)", "x**2<=y", "y<=sqrt(x)", "x!=y")
+UNARY = (
+    "exp({})",
+    "log({})",
+    "log(1+{})",
+    "sqrt({})",
+    "Abs({})",
+    "(1/{})",
+    "{}**2",
+    "{}**3",
+    "(-{})",
+    "(1-{})",
+)
+RARE = (
+    "cosh({})",
+    "tanh({})",
+    "floor({})",
+    "ceiling({})",
+    "{}**(3/2)",
+    "{}**(-1/2)",
+    "factorial({})",
+    "exp(-{})",
+)
+BINARY = (
+    "({}+{})",
+    "({}-{})",
+    "({}*{})",
+    "({}*{})",
+    "({}/{})",
+    "({}+{})",
+    "Max({},{})",
+    "Min({},{})",
+    "{}**{}",
+)
+RANGES = (
+    "x>0",
+    "x>0",
+    "x>=0",
+    "x>=1",
+    "x>1",
+    "0<x<1",
+    "0<=x<=1",
+    "x<0",
+    "x<=1",
+    "-1<=x<=1",
+    "x>-1",
+    "x!=0",
+    "1<=x<=3",
+)
+COUPLINGS = (
+    "x<=y",
+    "x<y",
+    "x*y>=1",
+    "x+y<=1",
+    "y>=log(x)",
+    "y==x**2",
+    "y>=exp(x)",
+    "x**2<=y",
+    "y<=sqrt(x)",
+    "x!=y",
+)
 LEMMAS = (
     "1+U <= exp(U)",
     "log(U) <= U-1",
@@ -35,14 +90,46 @@ LEMMAS = (
     "U <= U+V",
     "U <= U*V",
 )
-VALUES = [Fraction(v) for v in "0 1 -1 2 -2 3 4 5 10 1/2 -1/2 1/3 2/3 1/4 3/2 1/10 9/10 99/100 101/100 1/1000 -1/1000 50 -7 1000".split()]
+VALUES = [
+    Fraction(v)
+    for v in [
+        "0",
+        "1",
+        "-1",
+        "2",
+        "-2",
+        "3",
+        "4",
+        "5",
+        "10",
+        "1/2",
+        "-1/2",
+        "1/3",
+        "2/3",
+        "1/4",
+        "3/2",
+        "1/10",
+        "9/10",
+        "99/100",
+        "101/100",
+        "1/1000",
+        "-1/1000",
+        "50",
+        "-7",
+        "1000",
+    ]
+]
 
 
 def expression(random, depth, names):
     if depth == 0 or random.random() < 0.15:
         return random.choice(names if random.random() < 0.75 else NUMBERS)
     pattern = random.choice(random.choices((UNARY, RARE, BINARY), (5, 1, 6))[0])
-    return "(" + pattern.format(*(expression(random, depth - 1, names) for _ in range(pattern.count("{}")))) + ")"
+    return (
+        "("
+        + pattern.format(*(expression(random, depth - 1, names) for _ in range(pattern.count("{}"))))
+        + ")"
+    )
 
 
 def random_claim(random):
@@ -91,7 +178,9 @@ def points(names, integers, sampler, random):
         yield {name: Fraction(int(value)) if name in integers else value for name, value in point.items()}
     for _ in range(25):
         if point := sampler.point(random.randrange):
-            yield {name: Fraction(1) for name in names} | {str(x): v if isinstance(v, Fraction) else str(v) for x, v in point.items()}
+            yield {name: Fraction(1) for name in names} | {
+                str(x): v if isinstance(v, Fraction) else str(v) for x, v in point.items()
+            }
 
 
 def point_against(claim, where, integers, verdict, random):
@@ -99,7 +188,10 @@ def point_against(claim, where, integers, verdict, random):
     names = sorted(oracle.names(claim).union(*map(oracle.names, where)))
     sampler = Sampler(verdict.region, quantities(verdict.links))
     for point in points(names, integers, sampler, random):
-        if all(oracle.truth(c, point) is True for c in where) and oracle.truth(claim, point) in (False, "undefined"):
+        if all(oracle.truth(c, point) is True for c in where) and oracle.truth(claim, point) in (
+            False,
+            "undefined",
+        ):
             return point
     return None
 
@@ -114,7 +206,9 @@ def judged(claim, where, integers, random):
         return "UNSOUND"
     if verdict.status == "refuted":
         names = oracle.names(claim).union(*map(oracle.names, where))
-        point = dict.fromkeys(names, "1") | {name: str(value) for name, value in verdict.counterexample.items()}
+        point = dict.fromkeys(names, "1") | {
+            name: str(value) for name, value in verdict.counterexample.items()
+        }
         outcomes = [oracle.truth(text, point, precision=5000) for text in (claim, *where)]
         whole = all(verdict.counterexample[n].is_integer for n in integers if n in verdict.counterexample)
         if not (whole and outcomes[0] in (False, None) and all(met in (True, None) for met in outcomes[1:])):

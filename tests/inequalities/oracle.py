@@ -105,7 +105,11 @@ def parsed(text):
 
 
 def names(text):
-    return {node.id for node in ast.walk(parsed(text)) if isinstance(node, ast.Name)} - {*OPERATIONS, "pi", "E"}
+    return {node.id for node in ast.walk(parsed(text)) if isinstance(node, ast.Name)} - {
+        *OPERATIONS,
+        "pi",
+        "E",
+    }
 
 
 def value(node, point):
@@ -130,7 +134,10 @@ def truth(text, point, precision=300):
         try:
             point = {x: value(parsed(v), {}) if isinstance(v, str) else v for x, v in point.items()}
             sides = [value(side, point) for side in (node.left, *node.comparators)]
-            return all(sign(SUBTRACT(a, b)) in SIGNS[type(op)] for a, op, b in zip(sides, node.ops, sides[1:], strict=False))
+            return all(
+                sign(SUBTRACT(a, b)) in SIGNS[type(op)]
+                for a, op, b in zip(sides, node.ops, sides[1:], strict=False)
+            )
         except Undefined:
             return "undefined"
         except Unsure:

@@ -50,7 +50,7 @@ class _Cover:
     def __init__(self, f: Poly, goal: Goal, variables: list[Atom]) -> None:
         def compiled(g: Poly) -> Callable[..., tuple[float, float, bool] | None]:
             spend(40 * len(g))
-            return numeric.float_interval_function(verbatim(g), tuple(x.source for x in variables))
+            return numeric.float_interval_function(verbatim(g), tuple(verbatim(alone(x)) for x in variables))
 
         self.cost = 4 * len(f) + 10
         self.value = compiled(f)

@@ -36,7 +36,7 @@ def _movable(goal: Goal) -> list[Atom]:
 
 
 def _isolating_divisors(f: Poly, x: Atom) -> list[Poly]:
-    """What to divide f by so that differentiating removes a logarithm, or an x that stands by exponentials."""
+    """What to divide f by so that differentiating removes a logarithm, an exponential or a bare x."""
     moving = f.atoms_with(x)
     kinds = {atom.kind for atom in moving}
     candidates = [atom for atom in moving if atom.kind == "log" or (atom == x and "exp" in kinds)]
@@ -82,6 +82,12 @@ def _over(f: Poly, divisor: Poly, x: Atom, context: Context) -> Poly:
     return result
 
 
+def _ends(context: Context, x: Atom, side: int) -> list[Poly | None]:
+    """The lower (side 1) or upper bounds on x, those that say most first; None stands for infinity."""
+    values = [bound.value for bound in bounds_on(context, x) if bound.side == side]
+    return [*sorted(values, key=lambda value: -len(value.variables))] or [None]
+
+
 def _path(context: Context, x: Atom, start: Poly | None, side: int) -> Context:
     """Every value strictly between x and ``start``, for an x above it (side 1) or below it (-1)."""
     ends = [bound for bound in bounds_on(context, x) if bound.side != side]
@@ -89,12 +95,16 @@ def _path(context: Context, x: Atom, start: Poly | None, side: int) -> Context:
     return without(context, x).given(*(end._replace(strict=True).fact(x) for end in ends))
 
 
-def _smoothness(f: Poly, x: Atom, path: Context) -> list[Goal]:
-    """Goals that make f differentiable in x along a path."""
-    return [
-        Goal(path, algebra.absolute(poly, path) if must_be == "nonzero" else poly, True)
-        for poly, must_be in algebra.requirements(f, x)
-    ]
+def _smoothness(f: Poly, x: Atom, path: Context) -> tuple[list[Goal], Context]:
+    """Goals that make f differentiable in x along a path, and the path with what they establish."""
+    goals = []
+    for poly, must_be in algebra.requirements(f, x):
+        if must_be == "nonzero":
+            poly = poly * (path.sign(poly) or max(seen_signs(path, poly), default=1))
+        if not path.shows(poly, True):
+            goals.append(Goal(path, poly, True))
+            path = path.given(Fact(poly, True), implied=True)
+    return goals, path
 
 
 def _value_at(f: Poly, x: Atom, target: Poly, rest: Context) -> tuple[list[Goal], Poly]:
@@ -132,9 +142,15 @@ def _towards(
         return
     try:
         defined, value = _end(f, x, target, sides[0], context)
-        smooth = [need for path, _ in paths for need in _smoothness(f, x, path)]
+        smoothed = [_smoothness(f, x, path) for path, _ in paths]
     except Inapplicable:
         return
+    smooth = [need for needs, _ in smoothed for need in needs]
+    detour = (
+        0.0
+        if target is None or len(sides) == 1
+        else sum(bool(a.args and a.variables) for a in target.all_atoms) / 2
+    )
     away = target is None or bool(context.sign(alone(x) - target, True))
     rest = without(context, x)
     if target is None:
@@ -146,9 +162,11 @@ def _towards(
         reason = "the least value in {}, at {}" if len(sides) == 2 else "monotonicity in {} from {}"
         details = alone(x), target  # type: ignore[assignment]
     for strict_rise in (False, True) if goal.strict and away else (False,):
-        rises = [Goal(path, rise, strict_rise) for path, rise in paths]
+        rises = [
+            Goal(path, slope * side, strict_rise) for (_, path), side in zip(smoothed, sides, strict=True)
+        ]
         at_target = Goal(rest, value, goal.strict and not strict_rise)
-        yield Step(reason, (*smooth, *defined, at_target, *rises), details)
+        yield Step(reason, (*smooth, *defined, at_target, *rises), details, detour)
 
 
 def monotone(goal: Goal) -> Iterator[Step]:
@@ -161,9 +179,7 @@ def monotone(goal: Goal) -> Iterator[Step]:
                 turning.append((x, f, slope))
                 continue
             for side in signs or (1, -1):
-                ends = [bound.value for bound in bounds_on(context, x) if bound.side == side]
-                ends.sort(key=lambda end: -len(end.variables))
-                for end in ends or [None]:
+                for end in _ends(context, x, side):
                     yield from _towards(goal, x, f, slope, end, [side])
     for x, f, slope in turning:
         for target in _stationary_points(context, slope, x):
@@ -188,6 +204,10 @@ def _stationary_points(context: Context, slope: Poly, x: Atom) -> list[Poly]:
 
 def landmarks(goal: Goal) -> Iterator[tuple[Atom, Poly]]:
     """Values of a variable, in terms of the others, at which the goal may be at its tightest."""
+    for kink in (atom.arg - atom.args[1] for atom in goal.poly.all_atoms if atom.kind == "max"):
+        for x in sorted(kink.variables):
+            zeros = root(x, kink, goal.context), *quadratic_roots(x, kink, goal.context)
+            yield from ((x, zero) for zero in zeros if zero is not None)
     for x in _movable(goal):
         slopes = [slope for _, slope in _forms(goal.context, goal, x)] + [goal.core]
         for value in dict.fromkeys(c for slope in slopes for c in _stationary_points(goal.context, slope, x)):
@@ -207,32 +227,33 @@ def concave(goal: Goal) -> Iterator[Step]:
     """If the derivative is a positive multiple of a falling function, the least value is at an end."""
     context = goal.context
     for x in _movable(goal):
-        bounds = bounds_on(context, x)
-        lows, highs = ([b.value for b in bounds if b.side == side] or [None] for side in (1, -1))
+        lows, highs = (_ends(context, x, side) for side in (1, -1))
         for (f, slope), low, high in product(_forms(context, goal, x), lows, highs):
-            if len(seen_signs(context, slope)) < 2:
-                continue
-            ends = [Bound(end, side, True) for end, side in ((low, 1), (high, -1)) if end is not None]
-            path = without(context, x).given(*(end.fact(x) for end in ends))
             with suppress(Inapplicable):
-                turning = Goal(path, algebra.core(slope, path))
-                for _, bend in [(slope, derivative(slope, x)), *_forms(path, turning, x)]:
-                    if not looks_false(path, -bend):
-                        subgoals = _smoothness(f, x, path) + _smoothness(_, x, path)
-                        for end, side in ((low, 1), (high, -1)):
-                            defined, value = _end(f, x, end, side, context)
-                            subgoals += [*defined, Goal(without(context, x), value, goal.strict)]
-                        yield Step(
-                            "checking both ends of the range of {}",
-                            (*subgoals, Goal(path, -bend)),
-                            (alone(x),),
-                        )
-                        break
+                if len(seen_signs(context, slope)) == 2 and (
+                    subgoals := _rises_then_falls(goal, x, f, slope, low, high)
+                ):
+                    yield Step("checking both ends of the range of {}", subgoals, (alone(x),))
+
+
+def _rises_then_falls(goal: Goal, x: Atom, f: Poly, slope: Poly, *ends: Poly | None) -> tuple[Goal, ...]:
+    rest, sides = without(goal.context, x), list(zip(ends, (1, -1), strict=True))
+    inside = rest.given(*(Bound(end, side, True).fact(x) for end, side in sides if end is not None))
+    subgoals, inside = _smoothness(f, x, inside)
+    for multiple, bend in [(slope, derivative(slope, x)), *_forms(inside, Goal(inside, slope, True), x)]:
+        if not looks_false(inside, -bend):
+            smooth, inside = _smoothness(multiple, x, inside)
+            for end, side in sides:
+                defined, value = _end(f, x, end, side, goal.context)
+                subgoals += [*defined, Goal(rest, value, goal.strict)]
+            return *subgoals, *smooth, Goal(inside, -bend)
+    return ()
 
 
 def cases_for_derivatives(goal: Goal) -> Iterator[Step]:
     """Splits that let ``monotone`` work: at a stationary point, a divisor's zero, or where bounds cross."""
-    context, seen = goal.context, set()
+    context = goal.context
+    seen: set[Poly] = set()
     for x in _movable(goal):
         splits = [(divisor, True) for divisor in _isolating_divisors(goal.core, x)]
         for _, slope in _forms(context, goal, x):
@@ -260,16 +281,11 @@ def cut(goal: Goal) -> Iterator[Step]:
         for _, slope in _forms(context, goal, x)[:2]:
             low, high, *_open = context.range(alone(x))
             points = sorted({p for p in _cuts(slope, x, context) if low < p < high})[:6]
-            ends = [None, *(alone(x) - point for point in points), None]
-            pieces = [
-                [Fact(a)] if b is None else [Fact(-b)] if a is None else [Fact(a), Fact(-b)]
-                for a, b in pairwise(ends)
-                if a or b
-            ]  # type: ignore[arg-type]
-            if pieces:
-                details = (alone(x), *map(constant, points))
+            if gaps := [alone(x) - point for point in points]:
+                between = ((Fact(a), Fact(-b)) for a, b in pairwise(gaps))
+                pieces = (goal.case(*piece) for piece in ((Fact(-gaps[0]),), *between, (Fact(gaps[-1]),)))
                 reason = f"cutting the range of {{}} at {', '.join(['{}'] * len(points))}"
-                yield Step(reason, tuple(goal.case(*piece) for piece in pieces), details)
+                yield Step(reason, tuple(pieces), (alone(x), *map(constant, points)))
 
 
 def _cuts(slope: Poly, x: Atom, context: Context) -> Iterator[Fraction]:

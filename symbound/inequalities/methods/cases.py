@@ -38,7 +38,10 @@ def _split(goal: Goal, atoms: Iterable[Atom]) -> Iterator[Step]:
     """Settles the innermost maximum, power that may have base 0, or x ln y."""
     for atom in atoms:
         if atom.kind == "max":
-            yield by_sign(goal, atom.arg - atom.args[1])
+            gap = atom.arg - atom.args[1]
+            yield by_sign(
+                goal, gap * ratio(1, gap.factored[0] * (1 if gap.terms[max(gap.terms)] > 0 else -1))
+            )
         elif atom.kind in PIECEWISE:
             if algebra.vanishes(atom.arg, goal.context):
                 yield by_sign(goal, atom.args[1], with_zero=True)
@@ -68,7 +71,7 @@ def contradictions(context: Context) -> Iterator[Goal]:
 def vacuous(goal: Goal) -> Iterator[Step]:
     if not samples(goal.context):
         for denial in contradictions(goal.context):
-            yield Step("ruling out {}", (denial,), (denial.fact.negated(),))
+            yield Step("ruling out {}", (denial,), (denial.fact.negated(),), detour=1)
 
 
 def contrapose(goal: Goal) -> Iterator[Step]:

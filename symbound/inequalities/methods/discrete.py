@@ -23,7 +23,7 @@ def first_case(goal: Goal) -> Iterator[Step]:
         if (
             not isinstance(low := context.range(alone(n)).low, float)
             and low.denominator == 1
-            and abs(low) < 30
+            and -30 < low < 30
         ):
             first = goal.substituted({n: constant(low)}, context.given(Fact(constant(low) - alone(n))))
             yield Step(
@@ -68,7 +68,7 @@ def induction(goal: Goal) -> Iterator[Step]:
 
 
 def stirling(goal: Goal) -> Iterator[Step]:
-    """For x > 0, ln x! - (x + 1/2) ln x + x - ln(2π)/2 lies between 1/(12x) - 1/(360x³) and 1/(12x), and above 0."""
+    """For x > 0, r = ln x! - (x + 1/2) ln x + x - ln(2π)/2 has max(0, 1/(12x) - 1/(360x³)) < r < 1/(12x)."""
     f, context = goal.core, goal.context
     factorials = [atom for atom in f.atoms if atom.kind == "logfactorial" and atom.variables]
     for atom in factorials:

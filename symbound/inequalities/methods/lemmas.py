@@ -28,7 +28,7 @@ def bound_logarithm(goal: Goal) -> Iterator[Step]:
         if len(signs := seen_signs(context, factor)) == 1:
             scale = logs.factored[0] * min(signs)
             factor, logs = factor * scale, logs * ratio(1, scale)
-            if all(abs(c) <= 3 for c in logs.terms.values()):
+            if all(-3 <= c <= 3 for c in logs.terms.values()):
                 u, inverse = algebra.exp(logs, context), algebra.exp(-logs, context)
                 yield _replaced(goal, f, factor, logs, ONE - inverse)
                 yield _replaced(goal, f, factor, logs, algebra.divided((u - 1) * 2, u + 1, context), u - 1)

@@ -88,6 +88,14 @@ def factor(goal: Goal) -> Iterator[Step]:
         yield Step("factoring", (*subgoals, *(goal.instead(f * sign) for f in varying)))
 
 
+def even_powers(goal: Goal) -> Iterator[Step]:
+    """A square that has been multiplied out is still not negative."""
+    if not goal.strict and len(goal.core) <= 10 and all(not atom.args for atom in goal.core.atoms):
+        found = factors(goal.core)
+        if any(k > 1 for _, k in found):
+            yield Step("factoring", (goal.instead(math.prod((f for f, k in found if k % 2), start=ONE)),))
+
+
 def _is_algebraic(f: Poly) -> bool:
     return all(atom.kind in ("variable", "group", "max") for atom in f.all_atoms if atom.variables)
 

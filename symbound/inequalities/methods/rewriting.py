@@ -8,7 +8,7 @@ from symbound.inequalities import algebra
 from symbound.inequalities.context import Context
 from symbound.inequalities.goals import Goal, Step
 from symbound.inequalities.linear import Fact
-from symbound.inequalities.screening import samples
+from symbound.inequalities.screening import looks_false, seen_signs
 from symbound.inequalities.terms import ONE, ZERO, Atom, Poly, alone, ratio, term
 
 
@@ -35,20 +35,40 @@ def take_logs(goal: Goal) -> Iterator[Step]:
     steep = [
         a for a, ps in exponents.items() if a.kind == "exp" or any(p > 12 or p.denominator > 4 for p in ps)
     ]
+    flattens = any(
+        power > 1 for a in steep for arg in a.args for monomial in arg.terms for _, power in monomial
+    )
     for larger, smaller in _classes(f, steep, context):
-        subgoals, inside = [], context
-        if not context.shows(smaller, True):
-            always = not context.shows(smaller) and all(
-                point.sign(smaller) in (1, None) for point in samples(context)
-            )
-            reverse = Fact(-algebra.core(smaller, context))
-            subgoals.append(Goal(context, smaller, True) if always else goal.instead(larger, reverse))
-            inside = inside.given(reverse.negated(), implied=always)
-        if not inside.shows(larger, True):
-            subgoals.append(Goal(inside, larger, True))
-            inside = inside.given(Fact(algebra.core(larger, inside), True), implied=True)
-        logs = algebra.log(larger, inside) - algebra.log(smaller, inside)
-        yield Step("taking logarithms", (*subgoals, Goal(inside, logs, goal.strict)))
+        sums = sum(len(side.separate(steep)) > 1 for side in (larger, smaller))
+        detour = 0 if flattens and sums == 1 else sums
+        positive = Fact(algebra.core(smaller, context), True)
+        if context.shows(smaller, True):
+            yield _logs(goal, larger, smaller, (), context, detour)
+            continue
+        if seen_signs(context, smaller) == {1} and not looks_false(context, *positive):
+            inside = context.given(positive, implied=True)
+            yield _logs(goal, larger, smaller, (Goal(context, *positive),), inside, detour)
+            detour += 1
+        elsewhere = goal.instead(larger, positive.negated())
+        yield _logs(
+            goal,
+            larger,
+            smaller,
+            (elsewhere,),
+            context.given(positive),
+            detour + (not context.shows(smaller)),
+        )
+
+
+def _logs(
+    goal: Goal, larger: Poly, smaller: Poly, before: tuple[Goal, ...], inside: Context, detour: int
+) -> Step:
+    """The subgoals ``before`` leave only the part ``inside``, where ``smaller`` is positive."""
+    if not inside.shows(larger, True):
+        before += (Goal(inside, larger, True),)
+        inside = inside.given(Fact(algebra.core(larger, inside), True), implied=True)
+    logs = algebra.log(larger, inside) - algebra.log(smaller, inside)
+    return Step("taking logarithms", (*before, Goal(inside, logs, goal.strict)), detour=detour)
 
 
 def log_groups(f: Poly) -> dict[Poly, Poly]:
@@ -69,12 +89,14 @@ def exponentiate(goal: Goal) -> Iterator[Step]:
     groups = log_groups(goal.core) or ({ONE: ZERO} if not goal.core.variables else {})
     for factor, logs in groups.items():
         if len(groups) == 1 and (sign := context.sign(factor, True)):
-            f = algebra.divided(goal.core, factor * sign, context)
-            rest = f - logs * sign
+            size = min((max(c, -c) for c in logs.terms.values()), default=1)
+            f = algebra.divided(goal.core, factor * sign * size, context)
+            rest = f - logs * ratio(sign, size)
             if not rest.variables or any(
                 len(atom.arg) > 1 and atom.arg.all_atoms[-1].args for atom in logs.atoms
             ):
-                yield Step("exponentiating", (goal.instead(algebra.exp(f, context) - 1),))
+                undone = goal.instead(algebra.exp(f, context) - 1)
+                yield Step("exponentiating", (undone,), detour=2 * bool(rest.variables))
 
 
 def square(goal: Goal) -> Iterator[Step]:
@@ -94,6 +116,19 @@ def square(goal: Goal) -> Iterator[Step]:
 def _radical_count(f: Poly, radicals: list[Atom]) -> int:
     """How many different products of roots f holds."""
     return len({tuple(atom for atom, power in m if power.denominator > 1) for m in f.separate(radicals)})
+
+
+def drop_terms(goal: Goal) -> Iterator[Step]:
+    """f + g >= 0 if f >= 0 and g >= 0."""
+    f, context = goal.core, goal.context
+    classes = f.separate(atom for atom in f.atoms if atom.args and atom.variables)
+    for monomial, coefficient in classes.items() if 3 <= len(classes) <= 6 else ():
+        if context.shows(part := coefficient * Poly({monomial: 1})):
+            yield Step(
+                "the bound {}",
+                (Goal(context, f - part, goal.strict and not context.shows(part, True)),),
+                (Fact(part),),
+            )
 
 
 def use_fact(goal: Goal) -> Iterator[Step]:
@@ -118,7 +153,7 @@ def _size(f: Poly) -> int:
 def _multipliers(f: Poly, g: Poly, context: Context) -> Iterator[Poly]:
     if len(f) * len(g) > 150:
         return
-    candidates = {}
+    candidates: dict[Poly, None] = {}
     for monomial, c in g.terms.items():
         inverse = [(atom, -power) for atom, power in monomial]
         for target, k in f.terms.items():
