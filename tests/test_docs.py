@@ -5,7 +5,11 @@ import re
 import shlex
 from pathlib import Path
 
+import nbformat
 import pytest
+from nbclient import NotebookClient
+
+import symbound
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -56,3 +60,16 @@ def test_links_lead_somewhere(page):
     words = re.sub(r"^```.*?^```$|`[^`\n]*`", "", page.read_text(encoding="utf-8"), flags=re.M | re.S)
     targets = re.findall(r"\]\((?!https?:)([^)#\s]+)", words)
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_tour_notebook_runs_and_displays_typeset():
+    notebook = nbformat.read(ROOT / "docs" / "tour.ipynb", as_version=4)
+    NotebookClient(notebook, timeout=120).execute()
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            assert "$" in cell.outputs[-1].data["text/markdown"]
+
+
+def test_the_reference_names_everything_public():
+    manual = "".join(page.read_text(encoding="utf-8") for page in PAGES)
+    assert [name for name in symbound.__all__ if not re.search(rf"\b{name}\b", manual)] == []

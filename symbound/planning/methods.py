@@ -91,11 +91,7 @@ def true_error(method: Method) -> sp.Expr:
 def limit(method: Method) -> Solution:
     """The theorem's limit on the true error against ``RISK``, with what was observed as plain inputs."""
     guarantee = theorem(method.name)
-    claim = guarantee.relation
-    # The left side may be the true error, or its distance from the observed one.
-    return solution(
-        guarantee, Relation(claim.rhs + true_error(method) - claim.lhs, claim.op, RISK), RISK, counted=True
-    )
+    return solution(guarantee, Relation(guarantee.expr, guarantee.relation.op, RISK), RISK, counted=True)
 
 
 def presumptions(method: Method, given: Given) -> tuple[Prose, ...]:

@@ -71,12 +71,14 @@ Event: TypeAlias = Holds | Junction | Quantified | Worded
 
 
 def _joined(every: bool, events: tuple[Event, ...]) -> Event:
+    if len(events) == 1:
+        return events[0]
     parts = tuple(
         part
         for event in events
         for part in (event.parts if isinstance(event, Junction) and event.every == every else (event,))
     )
-    return parts[0] if len(parts) == 1 else Junction(every, parts)
+    return Junction(every, parts)
 
 
 def all_of(*events: Event) -> Event:
@@ -90,13 +92,13 @@ def any_of(*events: Event) -> Event:
 def negation(event: Event) -> Event:
     match event:
         case Holds(relation):
-            return Holds(relation.negated())
+            return replace(event, relation=relation.negated())
         case Junction(every, parts):
-            return Junction(not every, tuple(map(negation, parts)))
-        case Quantified():
-            return replace(event, every=not event.every, body=negation(event.body))
-        case Worded(body, holds, fails, definition):
-            return Worded(negation(body), fails, holds, definition)
+            return replace(event, every=not every, parts=tuple(map(negation, parts)))
+        case Quantified(every, body=body):
+            return replace(event, every=not every, body=negation(body))
+        case Worded(body, holds, fails):
+            return replace(event, body=negation(body), holds=fails, fails=holds)
 
 
 def subevents(event: Event) -> Iterator[Event]:

@@ -102,5 +102,4 @@ def test_false_links_are_refused(source):
                 with pytest.raises(sb.StepError):
                     checked_link(wrong, Grounds(cited), region, statement.setting, reason=None, failure="")
                 refused += 1
-    print(source, refused)
     assert refused >= 5
