@@ -16,18 +16,8 @@ from symbound.symbols import D, S, m
 
 # In the order that a theorem states them.
 KINDS = (
-    "distribution",
-    "sample",
-    "ghost",
-    "loss",
-    "zero-one",
-    "class",
-    "size",
-    "vc",
-    "shatters",
-    "weights",
-    "learner",
-    "other",
+    *("distribution", "sample", "ghost", "loss", "zero-one", "class", "size", "vc", "shatters", "weights"),
+    *("definition", "differences", "compression", "learner", "halving", "elimination"),
 )
 # Two different clauses of these kinds about one subject cannot both be meant.
 _EXCLUSIVE = ("distribution", "sample", "ghost", "class", "weights")
@@ -45,6 +35,11 @@ class Clause:
     @property
     def words(self) -> Prose:
         return prose(self.pattern, *self.values)
+
+    @property
+    def population(self) -> Any:
+        """Of a sample drawn without replacement, the size of its population; else None."""
+        return self.values[3] if self.kind == "sample" and len(self.values) > 3 else None
 
 
 @dataclass(frozen=True)

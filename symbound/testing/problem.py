@@ -19,27 +19,7 @@ from symbound.statements.variables import POINTS, Domain, Hypothesis, Variable
 from symbound.symbols import S, d, default_ranges, m
 from symbound.testing.admissible import Admissible
 
-_KINDS = {
-    *("distribution", "sample", "ghost", "loss", "zero-one"),
-    *("class", "size", "vc", "shatters", "weights", "learner"),
-}
-# Clauses of the kind "other" are told apart by their words. One that is not here has no model.
-_PHRASES = {
-    "changing one example": "differences",
-    "unordered subset": "compression",
-    "majority vote": "halving",
-    "starts from all": "elimination",
-    "share of": "definition",
-    "distribution over hypotheses": "definition",
-    "region fixed": "definition",
-}
 _ANY_CLASS = Domain("class")
-
-
-def _kind(clause: Clause) -> str | None:
-    if clause.kind in _KINDS:
-        return clause.kind
-    return next((kind for phrase, kind in _PHRASES.items() if phrase in clause.pattern), None)
 
 
 def _is_opaque(condition: Relation) -> bool:
@@ -72,9 +52,6 @@ class Problem:
 
     def __init__(self, statement: Statement, where: Region) -> None:
         self.statement, self.chance = statement, statement.chance
-        for clause in statement.setting.clauses:
-            if _kind(clause) is None:
-                raise UndecidedError(f"assert_valid has no model for the supposition: {text(clause.words)}")
         self.bad = _bad_event(statement)
         opaque = filter(_is_opaque, (statement.region & where).conditions)
         self.premises: tuple[Event, ...] = (*statement.setting.premises, *map(Holds, opaque))
@@ -90,18 +67,13 @@ class Problem:
         self.unranged = set(self.space.symbols) - (statement.region & where).free_symbols
         self.sizes, self.dimensions = self._class_limits()
 
-    @cached_property
-    def _clauses(self) -> dict[str | None, list[Clause]]:
-        clauses = self.statement.setting.clauses
-        return {kind: [c for c in clauses if _kind(c) == kind] for kind in map(_kind, clauses)}
-
     def clauses(self, kind: str) -> list[Clause]:
-        return self._clauses.get(kind, [])
+        return self.statement.setting.find(kind)
 
     def _samples(self) -> dict[sp.Expr, tuple[sp.Expr, sp.Expr | None]]:
         """Each sample's size, and its population's if it is drawn without replacement."""
         stated = {
-            c.values[0]: (c.values[1], c.values[-1] if "without replacement" in c.pattern else None)
+            c.values[0]: (c.values[1], c.population)
             for c in (*self.clauses("sample"), *self.clauses("ghost"))
         }
         used = {symbol for term in self.terms for symbol in term.free_symbols if is_sample(symbol)}

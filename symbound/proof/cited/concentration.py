@@ -200,7 +200,7 @@ def dkw(radius: object = eps, side: Side = "both") -> Bound:
         Bound,
         Quantified(False, (x,), REALS, strays),
         (2 if side == "both" else 1) * sp.exp(-2 * m * t**2),
-        setting=independent_sample() & supposing("other", meaning, cdf(x, S), cdf(x, D), S, D, x),
+        setting=independent_sample() & supposing("definition", meaning, cdf(x, S), cdf(x, D), S, D, x),
         why=prose("The examples are independent real numbers with one distribution."),
         citation=citations.DKW,
         needs=[Relation(t, ">", 0)],
@@ -217,7 +217,7 @@ def mcdiarmid(
     if len(name) > 1:
         raise InputError(f"name the statistic by one letter, such as 'f', not {statistic!r}")
     f, step = sp.Function(name)(S), as_parameter(difference, "difference")
-    bounded = supposing("other", "Suppose that changing one example moves {} by at most {}.", f, step)
+    bounded = supposing("differences", "Suppose that changing one example moves {} by at most {}.", f, step)
     return bounded_differences(
         f, expectation(f), step, radius, side, bounded, prose("The examples are independent.")
     )

@@ -35,7 +35,7 @@ def _for_every_posterior(limit: sp.Expr, citation: Citation, tuning: tuple[sp.Ex
         Guarantee,
         for_every(_POSTERIORS, Relation(err(_Q, D), "<=", limit)),
         delta,
-        setting=independent_sample() & bounded_loss() & supposing("other", prior, _P, _Q),
+        setting=independent_sample() & bounded_loss() & supposing("definition", prior, _P, _Q),
         why=prose("The prior {} does not depend on the sample, though {} may.", _P, _Q),
         citation=citation,
         needs=[Relation(constant, ">", 0) for constant in tuning],
@@ -65,7 +65,7 @@ def compression(kept: object = s) -> Bound:
         Bound,
         all_of(Holds(Relation(err(_OUTPUT, S), "==", 0)), Holds(Relation(err(_OUTPUT, D), ">", eps))),
         Phi(m, size) * (1 - eps) ** (m - size),
-        setting=independent_sample() & zero_one_loss() & supposing("other", scheme, _OUTPUT, size),
+        setting=independent_sample() & zero_one_loss() & supposing("compression", scheme, _OUTPUT, size),
         why=prose(why, Phi(m, size), m - size),
         citation=citations.COMPRESSION,
         needs=[Relation(eps, "<=", 1), Relation(size, ">=", 0), Relation(size, "<", m)],
@@ -85,7 +85,9 @@ def compression_limit(kept: object = s) -> Guarantee:
             err(_OUTPUT, D), "<=", BinInv(count, m - size, delta / (m * sp.binomial(m, size, evaluate=False)))
         ),
         delta,
-        setting=independent_sample() & zero_one_loss() & supposing("other", scheme, _OUTPUT, size, count),
+        setting=independent_sample()
+        & zero_one_loss()
+        & supposing("compression", scheme, _OUTPUT, size, count),
         why=prose(why, delta, m),
         citation=citations.COMPRESSION,
         needs=[Relation(size, ">=", 0), Relation(size, "<", m)],

@@ -168,5 +168,5 @@ def _missed_named_region(name: Variable, p: sp.Expr) -> _Missed:
         Holds(Relation(hits, "==", 0)), prose("{} misses {}", S, name), prose("{} meets {}", S, name)
     )
     large = Relation(mass(name), ">=", p)
-    setting = supposing("other", "Let {} be a region fixed in advance.", name)
+    setting = supposing("definition", "Let {} be a region fixed in advance.", name)
     return all_of(Holds(large), missed), setting, prose("Suppose that {}.", large), []

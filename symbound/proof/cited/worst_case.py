@@ -78,7 +78,7 @@ def halving_invariant() -> Fact:
     return primitive(
         Fact,
         Relation(1, "<=", H * 2**-M),
-        setting=finite_class(CLASS_H, H) & supposing("other", run, class_name(CLASS_H), M),
+        setting=finite_class(CLASS_H, H) & supposing("halving", run, class_name(CLASS_H), M),
         why=prose("Each mistake removes at least half of the version space, and the target always remains."),
         citation=citations.HALVING,
         needs=[Relation(M, ">=", 0)],
@@ -96,7 +96,7 @@ def elimination_invariant() -> Fact:
     return primitive(
         Fact,
         Relation(0, "<=", n - (M - 1)),
-        setting=supposing("other", run, n, 2 * n, M),
+        setting=supposing("elimination", run, n, 2 * n, M),
         why=prose(why, n),
         citation=citations.ELIMINATION,
         needs=[Relation(n, ">=", 1), Relation(M, ">=", 0)],
