@@ -1,0 +1,253 @@
+"""What a plot shows: the parameter that varies, its points, and each bound's answers there."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Callable, Collection, Mapping, Sequence
+from itertools import product
+from typing import Any, NamedTuple, TypeGuard
+
+import sympy as sp
+
+from symbound.classes.inputs import as_items
+from symbound.errors import InputError, SymboundError, unknown_name
+from symbound.numeric import evaluate
+from symbound.parsing import as_symbol, as_value
+from symbound.planning.contenders import meaning_of_eps
+from symbound.planning.questions import Question, equations, exactly, of_result, of_solution, of_theorem
+from symbound.proof.answers import RISK
+from symbound.proof.kernel import Result
+from symbound.solving import Solution, solve
+from symbound.solving.inputs import is_array
+from symbound.statements.prose import Prose, prose
+from symbound.symbols import delta, eps, m
+from symbound.theorems import catalogue, theorem
+
+_POINTS, _MOST_POINTS, _MOST_CURVES = 100, 2000, 24
+_FEWEST_TEETH = 20  # fewer are drawn as they are
+_LARGEST = 1e200  # past this, a logarithmic axis overflows
+_WIDE = 20  # ends this many times apart suit a logarithmic axis
+_USUAL = {"m": (10, 10**5), "eps": (0.01, 0.5), "delta": (1e-6, 0.5), "H": (2, 10**9), "d": (1, 100)}
+AT_MOST_ONE = ("eps", "delta", "mu", "risk")
+_WHOLE = ("m", "d", "H", "errors", "k", "n", "s", "N", "ghost")
+
+
+class Curve(NamedTuple):
+    """``ys`` is nan outside the conditions. ``kind`` is "bound", "necessary" or "exact"."""
+
+    label: Prose
+    ys: list[float]
+    kind: str
+
+
+class Chart(NamedTuple):
+    against: sp.Symbol
+    unknown: sp.Symbol
+    xs: list[float]
+    curves: list[Curve]
+    fixed: dict[str, object]
+    capped: bool  # whether the unknown is an error or a probability, which is vacuous from 1 on
+
+
+class _Source(NamedTuple):
+    label: Prose
+    question: Question
+    result: Any
+
+
+def is_wide(numbers: Collection[float]) -> bool:
+    return min(numbers) > 0 and max(numbers) >= _WIDE * min(numbers)
+
+
+def chart(
+    sources: Sequence[object], unknown: object, against: object, given: Mapping[str, object], exact: bool
+) -> Chart:
+    values = {as_symbol(name).name: value for name, value in given.items()}
+    x = _axis(against, values)
+    points = _points(x, values.pop(x, _USUAL.get(x)), values)
+    names = {x, *values}
+    y = _unknown(sources, names) if unknown is None else as_symbol(unknown)
+    if y.name in names:
+        raise InputError(f"{y} is the unknown, so it takes no value or range; leave it out")
+    if exact and y != delta:
+        raise InputError("the exact probability is drawn against a bound on delta; give m and eps, not delta")
+    posed = _labelled([_source(source, y, names) for source in sources])
+    _require_values(posed, x, names - ({"true_error"} if exact else set()))
+    several = {name: as_items(name, value) for name, value in values.items() if is_array(value)}
+    fixed = {name: value for name, value in values.items() if name not in several}
+    if len(posed) * math.prod(map(len, several.values())) not in range(1, _MOST_CURVES + 1):
+        raise InputError(f"a plot has from 1 to {_MOST_CURVES} curves; give fewer bounds or values")
+    curves = [curve for source in posed for curve in _curves(source, x, points, fixed, several, exact)]
+    is_count = y == RISK and any(getattr(source.result, "kind", None) == "fact" for source in posed)
+    xs, capped = [_as_float(x, point) for point in points], y.name in AT_MOST_ONE and not is_count
+    return Chart(sp.Symbol(x), sp.Symbol("bound") if is_count else y, xs, _distinct(curves), fixed, capped)
+
+
+def _axis(against: object, values: Mapping[str, object]) -> str:
+    if against is not None:
+        return as_symbol(against).name
+    ranges = [name for name, value in values.items() if isinstance(value, tuple)]
+    varying = ranges or [name for name, value in values.items() if is_array(value)]
+    if len(varying) != 1:
+        raise InputError("give one parameter a range to plot against, such as m from 10 to 10000, or name it")
+    return varying[0]
+
+
+def _as_float(name: str, value: object) -> float:
+    number = evaluate(as_value(name, value), {}, 17)
+    if number and not 1 / _LARGEST <= abs(number) <= _LARGEST:
+        raise InputError(f"{name} = {number.to_digits(3)} is beyond any axis; stay within 1e-200 and 1e200")
+    return float(str(number))
+
+
+def _points(name: str, span: object, values: Mapping[str, object]) -> list[Any]:
+    """The points given, or else points from one end of a range to the other."""
+    if span is None or not is_array(span):
+        raise InputError(f"give {name} a range to plot it over: a low and a high end")
+    if not (isinstance(span, tuple) and len(span) == 2):
+        if len(points := as_items(name, span, _MOST_POINTS)) < 2:
+            raise InputError(f"{name} needs at least two points to plot against")
+        return sorted(points, key=lambda point: _as_float(name, point))
+    low, high = (_as_float(name, end) for end in span)
+    if not low < high:
+        raise InputError(f"the range of {name} runs from {low:g} to {high:g}; give the lower end first")
+    steps = [step / (_POINTS - 1) for step in range(1, _POINTS - 1)]
+    inner = [low ** (1 - t) * high**t if is_wide((low, high)) else low + (high - low) * t for t in steps]
+    if name not in _WHOLE:
+        return [span[0], *(float(f"{point:.12g}") for point in inner), span[1]]
+    whole = {math.ceil(low), *map(round, inner), math.floor(high)}
+    if name == "m" and not is_array(rate := values.get("error_rate", [])):
+        whole = _tops_of_teeth(whole, _as_float("error_rate", rate))
+    return sorted(point for point in whole if low <= point <= high) or [low, high]
+
+
+def _tops_of_teeth(sizes: set[int], rate: float) -> set[int]:
+    """Sizes at which the count of errors has just gone up, so that a saw-tooth is not sampled at random."""
+    if rate * max(sizes) < _FEWEST_TEETH:
+        return sizes
+    return {math.ceil(math.ceil(size * rate - 1e-9) / rate - 1e-9) for size in sizes}
+
+
+def _unknown(sources: Sequence[object], names: Collection[str]) -> sp.Symbol:
+    """That of a solution; or else the first of m, eps and delta with no value, or the right side itself."""
+    first = next((source for source in sources if isinstance(source, Solution)), sources[0])
+    if isinstance(first, Solution):
+        return first.unknown
+    result = theorem(first) if _is_name(first) else first
+    if "m" in names and {"errors", "error_rate"} & set(names):
+        return RISK
+    free = [symbol for symbol in (m, eps, delta) if symbol.name not in names]
+    if isinstance(result, Result) and result.kind == "bound":
+        free = [symbol for symbol in free if symbol == delta or symbol in result.parameters]
+    elif (
+        isinstance(result, Result) and result.kind == "fact" and not getattr(result, "is_lower_bound", False)
+    ):
+        return RISK
+    if not free:
+        raise InputError("m, eps and delta all have values; leave out the one to plot, or name the unknown")
+    return free[0]
+
+
+def _is_name(source: object) -> TypeGuard[str]:
+    return isinstance(source, str) and re.fullmatch(r"[\w\s-]*", source) is not None
+
+
+def _source(source: Any, unknown: sp.Symbol, names: Collection[str]) -> _Source:
+    if _is_name(source):
+        result = theorem(source)
+        name = next(name for name in catalogue() if name == re.sub(r"[_ ]", "-", source.strip().lower()))
+        return _Source(prose(name), of_theorem(name, unknown, names), result)
+    if isinstance(source, Result):
+        label = prose("{}", source.heading or getattr(source, "expr", "")) + _assumed(source.assumed)
+        return _Source(label, of_result(source, unknown, names), source)
+    if not isinstance(source, Solution | str | sp.Rel):
+        raise InputError(f"plot takes theorems, their names, inequalities and solutions, not {source!r:.60}")
+    solved = source if isinstance(source, Solution) else solve(source, unknown)
+    if solved.unknown != unknown:
+        raise InputError(f"the plot is of {unknown}, but a solution is for {solved.unknown}; solve for one")
+    label = prose("{}", getattr(solved.basis, "heading", "") or solved.relation)
+    return _Source(label + _assumed(getattr(solved.basis, "assumed", ())), of_solution(solved), solved.basis)
+
+
+def _assumed(steps: Collection[Prose]) -> Prose:
+    return prose(" (assumed)" if steps else "")
+
+
+def _labelled(sources: list[_Source]) -> list[_Source]:
+    """Where eps has more than one meaning among them, each label says which."""
+    meanings = [meaning_of_eps(str(source.label.parts[0])) for source in sources]
+    if len(set(meanings) - {None}) < 2:
+        return sources
+    return [
+        source._replace(label=source.label + prose(" ({}: {})", eps, meaning)) if meaning else source
+        for source, meaning in zip(sources, meanings, strict=True)
+    ]
+
+
+def _require_values(sources: list[_Source], x: str, names: set[str]) -> None:
+    taken = sorted(set().union(*(source.question.takes for source in sources)))
+    for name in sorted(names - set(taken)):
+        raise unknown_name("parameter", name, taken)
+    if missing := sorted(set().union(*(source.question.needs for source in sources)) - names):
+        raise InputError(f"no value for {', '.join(missing)}; give one for every parameter but {x}")
+
+
+def _curves(
+    source: _Source,
+    x: str,
+    points: list[Any],
+    fixed: dict[str, object],
+    several: Mapping[str, Any],
+    exact: bool,
+) -> list[Curve]:
+    question, curves = source.question, []
+    varied = {
+        name: items for name, items in several.items() if name in question.takes or name == "true_error"
+    }
+    for choice in product(*varied.values()):
+        chosen = dict(zip(varied, choice, strict=True))
+        rows = [{**fixed, **chosen, x: point} for point in points]
+        suffix = prose(", {}", equations(chosen)) if chosen else Prose()
+        kind, mark = ("necessary", " (necessary)") if question.necessary else ("bound", "")
+        ys = _along(lambda row: _as_float(question.unknown.name, exactly(question.answer(row))), rows)
+        curves.append(Curve(source.label + prose(mark) + suffix, ys, kind))
+        if exact:
+            curves.append(_exact_curve(source, rows, suffix))
+    return curves
+
+
+def _exact_curve(source: _Source, rows: list[dict[str, Any]], suffix: Prose) -> Curve:
+    from symbound.testing import true_probability
+
+    if getattr(source.result, "kind", None) != "bound":
+        raise InputError("the exact probability is that of a bound's event; give a bound or a theorem's name")
+    names = {"true_error", *map(str, source.result.parameters)}
+
+    def chance(row: dict[str, Any]) -> float:
+        return float(true_probability(source.result, **{name: row[name] for name in names & row.keys()}))
+
+    model = "" if "true_error" in rows[0] else " (worst model tried)"
+    return Curve(
+        prose("{}{}: exact probability{}", source.label, suffix, model), _along(chance, rows), "exact"
+    )
+
+
+def _along(answer: Callable[[dict[str, Any]], float], rows: list[dict[str, Any]]) -> list[float]:
+    """The answers, with nan where there is none. If there is none anywhere, that refusal is raised."""
+    ys, refusals = [], []
+    for row in rows:
+        try:
+            ys.append(answer(row))
+        except SymboundError as refusal:
+            ys.append(math.nan)
+            refusals.append(refusal)
+    if len(refusals) == len(rows):
+        raise refusals[0]
+    return ys
+
+
+def _distinct(curves: list[Curve]) -> list[Curve]:
+    """Bounds on one event have one exact curve."""
+    seen = [(curve.kind, repr(curve.ys)) for curve in curves]
+    return [c for place, c in enumerate(curves) if c.kind != "exact" or seen.index(seen[place]) == place]

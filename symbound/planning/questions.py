@@ -1,0 +1,122 @@
+"""One way to ask any theorem for a number, which comparisons, plots and model selection share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Mapping
+from functools import lru_cache, partial
+from typing import Any, NamedTuple, TypeAlias
+
+import sympy as sp
+
+from symbound import exact
+from symbound.numeric import Real, floor, holds_at
+from symbound.parsing import as_value
+from symbound.planning.certificates import certify
+from symbound.planning.methods import METHODS, Method
+from symbound.proof.answers import ERROR_RATE, ERRORS, RISK, solution
+from symbound.relations import Region, Relation
+from symbound.render import with_numbers
+from symbound.solving import Solution
+from symbound.solving.inputs import exact_values
+from symbound.solving.problem import Problem
+from symbound.statements.prose import Math, Prose, Template, listed
+from symbound.symbols import NAMED_RANGES, default_ranges, m
+from symbound.theorems import theorem
+
+Answer: TypeAlias = int | Real
+Numbers: TypeAlias = Mapping[str, sp.Expr]
+
+GHOST_OPTIONS = ("ghost", "expected_errors")
+_RATE_RANGE = Region((Relation(ERROR_RATE, ">=", 0), Relation(ERROR_RATE, "<=", 1)))
+
+
+class Question(NamedTuple):
+    """``evaluate`` must have the values in ``needs``, and may have those in ``takes``."""
+
+    unknown: sp.Symbol
+    needs: frozenset[str]
+    takes: frozenset[str]
+    evaluate: Callable[..., Answer]
+    necessary: bool = False
+
+    def answer(self, values: Mapping[str, object], digits: int = 15) -> Answer:
+        return self.evaluate(digits=digits, **{name: values[name] for name in values if name in self.takes})
+
+
+def of_solution(solved: Solution) -> Question:
+    needs = frozenset(map(str, solved.parameters))
+    takes = frozenset(solved.problem.names)
+    return Question(solved.unknown, needs, takes, solved.evaluate, solved.problem.necessary)
+
+
+def of_result(result: Any, unknown: sp.Symbol, names: Collection[str]) -> Question:
+    """The statement solved for ``unknown``; ``RISK`` asks for the value of its right side."""
+    return of_solution(_solved(result, unknown, ERRORS.name in names))
+
+
+@lru_cache(maxsize=256)
+def _solved(result: Any, unknown: sp.Symbol, counted: bool) -> Solution:
+    if unknown != RISK:
+        return result.solve(unknown)
+    from_below = result.kind != "bound" and result.relation.op[0] == ">"
+    return solution(result, Relation(result.expr, ">=" if from_below else "<=", RISK), RISK, counted)
+
+
+def of_theorem(name: str, unknown: sp.Symbol, names: Collection[str]) -> Question:
+    """A method of ``certify`` answers as it does there and in ``sample_size``."""
+    method, by_rate = METHODS.get(name), ERROR_RATE.name in names
+    if method is None or not (unknown == RISK or (unknown == m and by_rate)):
+        return of_result(theorem(name), unknown, names)
+    shared = {"delta", ERROR_RATE.name if by_rate else ERRORS.name, method.scope} - {"one"}
+    if unknown == m:
+        needs = frozenset({*shared, "eps"})
+        return Question(m, needs, needs, partial(_size, method))
+    needs = frozenset({*shared, "m"})
+    options = GHOST_OPTIONS if name == "hypergeometric" else ()
+    return Question(RISK, needs, needs.union(options), partial(_risk, method))
+
+
+def _risk(method: Method, **values: Any) -> Real:
+    if ERROR_RATE.name in values:  # the most errors that keep within the rate
+        given = in_range({"m": values["m"], ERROR_RATE.name: values.pop(ERROR_RATE.name)})
+        values[ERRORS.name] = floor(ERROR_RATE * m, by_symbol(given))
+    return certify(method=method.name, **values).risk
+
+
+def _size(method: Method, digits: int, **values: Any) -> int:
+    from symbound.planning.sizes import sample_size
+
+    return sample_size(method=method.name, **values).m
+
+
+def by_symbol(values: Numbers) -> dict[sp.Expr, sp.Expr]:
+    return {sp.Symbol(name): value for name, value in values.items()}
+
+
+def in_range(values: Mapping[str, object]) -> dict[str, sp.Expr]:
+    """The values as exact numbers. One outside the range that goes with its name is refused."""
+    region = default_ranges([*NAMED_RANGES, *sp.symbols("c v")]) & _RATE_RANGE
+    ranges = Problem(Relation(RISK, ">=", 0), RISK, region, region, necessary=False)
+    numbers = exact_values(ranges, {sp.Symbol(name): value for name, value in values.items()})
+    return {symbol.name: number for symbol, number in numbers.items()}
+
+
+def unmet(region: Region, values: Numbers) -> list[Relation]:
+    """The conditions that speak only of these values, and are not shown to hold at them."""
+    point = by_symbol(values)
+    return [c for c in region.conditions if c.free_symbols <= point.keys() and not holds_at(c, point)]
+
+
+def exactly(answer: Answer) -> sp.Expr:
+    return answer.expr if isinstance(answer, Real) else exact.number(answer)
+
+
+def equation(name: str, value: object) -> Math:
+    """Such as δ = 0.05, with the number as people write it."""
+    symbol = sp.Symbol(name)
+    number = with_numbers(symbol, {symbol: as_value(name, value)})
+    return Template("#1 = #2", "#1 = #2", (symbol if len(name) < 6 else name.replace("_", " "), number))
+
+
+def equations(values: Mapping[str, object]) -> Prose:
+    return listed([equation(name, value) for name, value in values.items()])

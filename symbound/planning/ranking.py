@@ -1,0 +1,197 @@
+"""``compare``: every bound that applies to the user's numbers, tightest first."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping
+from itertools import starmap
+
+import sympy as sp
+
+from symbound import exact
+from symbound.errors import DomainError, InputError, NoSolutionError, SymboundError, unknown_name
+from symbound.numeric import Real, check_digits, evaluate, holds_at
+from symbound.parsing import as_symbol
+from symbound.planning import contenders
+from symbound.planning.comparisons import Comparison, Entry, Ranking
+from symbound.planning.contenders import QUANTITIES, Contender
+from symbound.planning.questions import (
+    GHOST_OPTIONS,
+    Answer,
+    Numbers,
+    by_symbol,
+    exactly,
+    in_range,
+    of_theorem,
+    unmet,
+)
+from symbound.proof.answers import ERROR_RATE, RISK
+from symbound.relations import Region, Relation
+from symbound.render import region_prose, text
+from symbound.symbols import ClassLike, delta, eps, is_class, m
+from symbound.theorems import theorem
+
+_SHOWN_DIGITS, _RATIO_DIGITS = 6, 3
+_FIGURES = {"H": "size", "d": "vc_dimension"}
+_ASKING = ("m", "errors", "error_rate", "eps", "delta")
+_NAMES = (*_ASKING, *_FIGURES, "KL", "c", "v", *GHOST_OPTIONS)
+_MEANINGS_OF_EPS = ("consistent", "gap", "excess")
+_QUESTIONS = {
+    ("m", "errors", "delta"): (RISK, ("risk",)),
+    ("m", "error_rate", "delta"): (RISK, ("risk",)),
+    ("error_rate", "eps", "delta"): (m, ("risk",)),
+    ("eps", "delta"): (m, _MEANINGS_OF_EPS),
+    ("m", "delta"): (eps, _MEANINGS_OF_EPS),
+    ("m", "eps"): (delta, _MEANINGS_OF_EPS),
+}
+
+
+def compare(*, quantity: str | None = None, digits: int | None = None, **values: object) -> Comparison:
+    """The bounds of the catalogue that apply to these values, tightest first.
+
+    The values set the question: ``m``, ``errors`` and ``delta`` ask for the certified risk; two of ``m``,
+    ``eps`` and ``delta`` for the third; ``error_rate``, ``eps`` and ``delta`` for the size of a test set. Add
+    ``H``, ``d`` or both if the model comes from a class. Each meaning of ``eps`` has a table of its own, and
+    ``quantity`` keeps one: "consistent", "gap" or "excess".
+
+    >>> compare(eps=0.1, delta=0.05, H=729)["haussler"].value
+    96
+    """
+    precision = check_digits(15 if digits is None else digits)
+    given, exact_dimension = _read(values)
+    unknown, quantities = _question(given, quantity)
+    fields = {name: _field(name, unknown, given, exact_dimension) for name in quantities}
+    _require_all_used(given, unknown, [contender for field in fields.values() for contender in field])
+    tables = tuple(
+        _ranking(name, field, unknown, given, precision) for name, field in fields.items() if field
+    )
+    choosing = _choosing(unknown, given, tables)
+    return Comparison(unknown, tuple(given.items()), tables, choosing, digits or _SHOWN_DIGITS)
+
+
+def _read(values: Mapping[str, object]) -> tuple[dict[str, sp.Expr], bool]:
+    """The values by canonical name, and whether d may be taken as exact. A class gives both H and d."""
+    named = {as_symbol(name).name: value for name, value in values.items() if value is not None}
+    if len(named) < sum(value is not None for value in values.values()):
+        raise InputError("one value is given under two spellings; keep one")
+    for name in sorted(named.keys() - set(_NAMES)):
+        raise unknown_name("name", name, _NAMES)
+    for model in [named[name] for name in _FIGURES if name in named]:
+        if is_class(model) and (finite := _finite_figures(model)):
+            named = dict.fromkeys(finite, model) | {k: v for k, v in named.items() if v is not model}
+    given = in_range({name: named[name] for name in _NAMES if name in named})
+    if given.keys() >= {"m", "error_rate"} and not given.keys() & {"KL", "errors", "eps"}:
+        count = exact.substitute(ERROR_RATE * m, by_symbol(given))
+        return _read({**named, "error_rate": None, "errors": count})
+    dimension = named.get("d")
+    if is_class(dimension):
+        return given, dimension.is_exact("vc_dimension")
+    too_few = given.keys() >= _FIGURES.keys() and not holds_at(theorem("vc-log").relation, by_symbol(given))
+    return given, not too_few
+
+
+def _finite_figures(model: ClassLike) -> list[str]:
+    return [name for name, figure in _FIGURES.items() if getattr(model, figure) not in (sp.oo, 0)]
+
+
+def _question(given: Numbers, quantity: object) -> tuple[sp.Symbol, tuple[str, ...]]:
+    asked = tuple(name for name in _ASKING if name in given)
+    if asked not in _QUESTIONS:
+        raise InputError(
+            f"{', '.join(asked) or 'that'} asks no one question; give m, errors and delta for a certified"
+            " risk, or two of m, eps and delta for the third, or error_rate, eps and delta for a test set"
+        )
+    unknown, quantities = _QUESTIONS[asked]
+    if quantity is None:
+        return unknown, quantities
+    if (wanted := str(quantity).strip().lower()) not in QUANTITIES:
+        raise unknown_name("quantity", quantity, QUANTITIES)
+    if wanted not in quantities:
+        raise InputError(f"{', '.join(asked)} do not ask about {wanted}; choose from {', '.join(quantities)}")
+    return unknown, (wanted,)
+
+
+def _field(quantity: str, unknown: sp.Symbol, given: Numbers, exact_dimension: bool) -> list[Contender]:
+    """The contenders on one quantity. With no errors, those for a consistent model limit its risk too."""
+    field = contenders.entering(quantity, given)
+    if unknown == RISK and given.get("errors") == 0:
+        consistent = contenders.entering("consistent", given)
+        return field + [c._replace(remark="no training error") for c in consistent if c.side == "upper"]
+    if quantity == "risk" and unknown == m:
+        return [c for c in field if c.side == "upper" and "KL" not in c.scopes]
+    return [c for c in field if c.side != "necessary" or (exact_dimension and unknown != delta)]
+
+
+def _require_all_used(given: Numbers, unknown: sp.Symbol, field: Collection[Contender]) -> None:
+    if "KL" in given and given.keys() & _FIGURES.keys():
+        raise InputError("KL is for a randomised classifier, H and d for a single one; compare them apart")
+    used = {name for contender in field for name in (*contender.scopes, *contender.extras)}
+    used.update(GHOST_OPTIONS if unknown == RISK and "d" in given else ())
+    if unused := [name for name in given if name not in used and name not in _ASKING]:
+        raise InputError(f"no bound on this question takes {unused[0]}; leave it out")
+    if not field:
+        raise InputError("the excess error is over the best of a class; give H or d")
+    if all(option in given for option in GHOST_OPTIONS):
+        raise InputError("give ghost, or expected_errors to tune it on, but not both")
+
+
+def _ranking(
+    quantity: str, field: list[Contender], unknown: sp.Symbol, given: Numbers, digits: int
+) -> Ranking:
+    outcomes = [(contender, _outcome(contender, unknown, given, digits)) for contender in field]
+    answers = [(contender, value) for contender, value in outcomes if not isinstance(value, str)]
+    upper = sorted((pair for pair in answers if pair[0].side == "upper"), key=lambda pair: pair[1])
+    lower = sorted((pair for pair in answers if pair[0].side != "upper"), key=lambda pair: -pair[1])
+    best = upper[0][1] if upper else 0
+
+    def entry(contender: Contender, value: Answer) -> Entry:
+        vacuous = value <= 0 if contender.side != "upper" else _is_vacuous(value, given)
+        assumes = contenders.assumptions(contender, given)
+        return Entry(contender.name, value, _ratio(value, best), vacuous, contender.side, assumes)
+
+    left_out = tuple((contender.name, why) for contender, why in outcomes if isinstance(why, str))
+    return Ranking(quantity, tuple(starmap(entry, upper)), tuple(starmap(entry, lower)), left_out)
+
+
+def _outcome(contender: Contender, unknown: sp.Symbol, given: Numbers, digits: int) -> Answer | str:
+    """The theorem's answer, or why it has none here."""
+    asked = eps if unknown == RISK and contender.quantity != "risk" else unknown
+    region = theorem(contender.name).region
+    if broken := unmet(region, given):
+        return _needs(broken)
+    try:
+        value = of_theorem(contender.name, asked, given).answer({**contenders.DEFAULTS, **given}, digits)
+    except DomainError:
+        raise
+    except NoSolutionError:
+        return _needs([c for c in region.conditions if asked in c.free_symbols]) + ", and has no answer there"
+    except SymboundError as error:  # past this theorem's limits; the others still stand
+        return str(error).partition(";")[0]
+    broken = unmet(region, {**given, asked.name: exactly(value)}) if contender.side == "necessary" else []
+    return _needs(broken) if broken else value
+
+
+def _needs(conditions: list[Relation]) -> str:
+    return f"it needs {text(region_prose(Region(tuple(conditions))))}"
+
+
+def _is_vacuous(value: Answer, given: Numbers) -> bool:
+    """Whether the answer, or the error that was asked for, is 1 or more."""
+    target = Relation(eps + ERROR_RATE if "error_rate" in given else eps, ">=", 1)
+    too_wide = "eps" in given and holds_at(target, by_symbol(given))
+    return bool(too_wide or (isinstance(value, Real) and value.vacuous))
+
+
+def _ratio(value: Answer, best: Answer) -> Real | None:
+    x, y = sp.symbols("x y")
+    return evaluate(x / y, {x: exactly(value), y: exactly(best)}, _RATIO_DIGITS) if best else None
+
+
+def _choosing(unknown: sp.Symbol, given: Numbers, tables: tuple[Ranking, ...]) -> str:
+    if unknown != RISK:
+        return "No number here depends on the data, so it is valid to take the best of a table."
+    if not given.keys() & {"d", "KL"}:
+        return "It is valid to take the first row: the exact tail is the tightest at every count of errors."
+    return (
+        "Warning: choose the bound before you see the errors. These do not all relax one event, so the least"
+        f" of them is not certified at this confidence. To choose afterwards, use δ/{len(tables[0].entries)}."
+    )

@@ -1,0 +1,265 @@
+"""``srm``: structural risk minimisation over classes that share delta."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import sympy as sp
+
+import symbound as sb
+from symbound import exact, symbols
+from symbound.classes.inputs import as_items
+from symbound.errors import DomainError, InputError, NoSolutionError, unknown_name
+from symbound.numeric import Real, evaluate, holds_at
+from symbound.parsing import as_value
+from symbound.planning.certificates import certify
+from symbound.planning.methods import GHOST, METHODS, Method
+from symbound.planning.questions import by_symbol, equations, in_range, unmet
+from symbound.planning.results import as_typed, shown
+from symbound.proof.answers import ERROR_RATE
+from symbound.relations import Region, Relation
+from symbound.render import Detail, Typeset, region_prose
+from symbound.statements.prose import Block, Math, Prose, Section, Table, listed, paragraph, prose
+from symbound.statements.quantities import hypotheses
+from symbound.symbols import is_class
+from symbound.theorems import theorem
+
+_MOST_CLASSES, _SHOWN_DIGITS = 1000, 4
+_FAMILIES = ("hoeffding", "kl", "binomial", "vapnik", "hypergeometric")
+_TEXTBOOK = {"H": "hoeffding", "d": "vapnik"}
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """The ``number``-th class, counted from 1. ``risk`` limits the true error of its model, and is None
+    outside the conditions of the ``method``; ``figure`` is the size or dimension that this takes."""
+
+    number: int
+    method: str
+    figure: sp.Expr
+    weight: sp.Expr
+    error_rate: sp.Expr
+    risk: Real | None
+    ghost: int | None = None
+
+    @property
+    def penalty(self) -> Real | None:
+        """What the limit adds to the training error."""
+        if self.risk is None:
+            return None
+        return evaluate(self.risk.expr - ERROR_RATE, {ERROR_RATE: self.error_rate}, self.risk.digits)
+
+    @property
+    def scope(self) -> str:
+        return METHODS[self.method].scope
+
+    @property
+    def letter(self) -> sp.Symbol:
+        return sp.Symbol(f"H_{self.number}")
+
+    @property
+    def parameter(self) -> sp.Symbol:
+        return sp.Symbol(f"{self.scope}_{self.number}")
+
+    @property
+    def name(self) -> Math:
+        return hypotheses(self.letter)
+
+
+@dataclass(frozen=True, repr=False)
+class Selection(Typeset):
+    """With probability at least 1 - delta, all the limits hold at once, so the least may be taken."""
+
+    m: sp.Expr
+    delta: sp.Expr
+    candidates: tuple[Candidate, ...]
+    chosen: Candidate
+    risk: Real
+
+    @property
+    def index(self) -> int:
+        """The place of the chosen class in the lists given, counted from 0."""
+        return self.chosen.number - 1
+
+    @property
+    def vacuous(self) -> bool:
+        return self.risk.vacuous
+
+    @cached_property
+    def _in_general(self) -> sb.Guarantee:
+        parts = [_throughout(candidate) for candidate in self.candidates if candidate.risk is not None]
+        return sb.union(*parts).named("Structural risk minimisation", "Vapnik (1995)")
+
+    @property
+    def guarantee(self) -> sb.Guarantee:
+        """The checked union of the classes' guarantees, at these numbers."""
+        values = {symbols.m: self.m, symbols.delta: self.delta}
+        values |= {c.parameter: c.figure for c in self.candidates if c.risk is not None}
+        values |= {GHOST: self.chosen.ghost} if self.chosen.ghost else {}
+        return self._in_general.subs(values)
+
+    @property
+    def heading(self) -> str:
+        return "Structural risk minimisation"
+
+    def summary(self) -> tuple[Block, ...]:
+        methods = dict.fromkeys(METHODS[candidate.method].description for candidate in self.candidates)
+        opening = prose(
+            "Let {}. Each class has its weight times {}, and its limit is by {}.",
+            *(equations({"m": self.m, "delta": self.delta}), symbols.delta, listed([*methods], "or")),
+        )
+        titles = ("Class", "Complexity", "Weight", "Training error", "Penalty", "Limit")
+        table = Table(tuple(map(prose, titles)), tuple(map(self._row, self.candidates)), "llrrrr")
+        closing = prose(
+            "Choose {}. With probability at least {}, the true error of its model is at most {}.{} The"
+            " classes and their weights have to be fixed before the examples are seen.",
+            *(self.chosen.name, 1 - symbols.delta, _short(self.risk)),
+            " This is vacuous: it is true of every model." if self.vacuous else "",
+        )
+        return paragraph(opening), table, paragraph(closing)
+
+    def _row(self, candidate: Candidate) -> tuple[Prose, ...]:
+        risk, penalty = candidate.risk, candidate.penalty
+        rate = evaluate(candidate.error_rate, {}, _SHOWN_DIGITS)
+        if risk is None or penalty is None:
+            broken = Region(tuple(_unmet(METHODS[candidate.method], self.m, candidate.figure)))
+            limits = Prose(), prose("needs {}", region_prose(broken))
+        else:
+            limits = prose("{}", _short(penalty)), prose("{}{}", _short(risk), " (vacuous)" * risk.vacuous)
+        return (
+            prose("{} (chosen)" if candidate == self.chosen else "{}", candidate.name),
+            prose("{}", Relation(candidate.parameter, "<=", candidate.figure)),
+            prose("{}", as_typed(candidate.weight)),
+            prose("{}", rate.math),
+            *limits,
+        )
+
+    def blocks(self, detail: Detail) -> tuple[Block, ...]:
+        proof = () if detail == "brief" else (Section(prose("Derivation"), self._in_general.blocks(detail)),)
+        return *self.summary(), *proof
+
+    def __repr__(self) -> str:
+        return self.text(detail="brief").rstrip()
+
+
+def srm(
+    *,
+    m: object,
+    errors: object,
+    delta: object,
+    classes: object = None,
+    H: object = None,
+    d: object = None,
+    weights: object = None,
+    method: str | None = None,
+    digits: int = 15,
+) -> Selection:
+    """Choose the class whose limit on the true error is least, from the ``errors`` of each one's model.
+
+    List the ``classes``, or their sizes ``H``, or their VC dimensions ``d``. They share ``delta`` evenly,
+    or by ``weights`` that sum to at most 1. The limits are Hoeffding's for a finite class and Vapnik's for
+    any other, unless ``method`` is "kl", "binomial" or "hypergeometric", which are tighter.
+
+    >>> srm(m=1000, delta=0.05, d=[1, 3, 10, 30], errors=[300, 120, 50, 40]).index
+    1
+    """
+    lists = {name: items for name, items in (("classes", classes), ("H", H), ("d", d)) if items is not None}
+    if len(lists) != 1:
+        raise InputError("give one list: classes, their sizes H, or their VC dimensions d")
+    ((kind, items),) = lists.items()
+    models = as_items(kind, items, _MOST_CLASSES)
+    if not models:
+        raise InputError(f"{kind} is empty; give at least one class")
+    given, counts = in_range({"m": m, "delta": delta}), _one_each("errors", errors, models)
+    rows = enumerate(zip(models, _weights(weights, models), counts, strict=True), 1)
+    candidates = tuple(
+        _candidate(number, _method(method, kind, model), model, weight, count, given, digits)
+        for number, (model, weight, count) in rows
+    )
+    limits = [
+        (candidate.risk, place) for place, candidate in enumerate(candidates) if candidate.risk is not None
+    ]
+    if not limits:
+        raise NoSolutionError("m is too small for Vapnik's bound on any class; use method='hypergeometric'")
+    risk, place = min(limits)
+    return Selection(given["m"], given["delta"], candidates, candidates[place], risk)
+
+
+def _one_each(name: str, items: object, models: Sequence[object]) -> tuple[object, ...]:
+    values = as_items(name, items, _MOST_CLASSES)
+    if len(values) != len(models):
+        raise InputError(f"there are {len(values)} {name} for {len(models)} classes; give one for each class")
+    return values
+
+
+def _weights(weights: object, models: Sequence[object]) -> list[sp.Expr]:
+    if weights is None:
+        return [sp.Rational(1, len(models))] * len(models)
+    shares = [as_value("weights", weight) for weight in _one_each("weights", weights, models)]
+    for share in shares:
+        if not holds_at(Relation(share, ">", 0)):
+            raise DomainError(
+                f"the weight {shown(share)} is not positive; drop that class or give it a share"
+            )
+    total = exact.rebuild(sp.Add, shares)
+    if not holds_at(Relation(total, "<=", 1)):
+        raise DomainError(f"the weights share out delta, but sum to {shown(total)}; make that at most 1")
+    return shares
+
+
+def _method(name: object, kind: str, model: object) -> Method:
+    if kind == "classes" and not is_class(model):
+        raise InputError(f"{model!r} is no hypothesis class; give sizes as H=, or VC dimensions as d=")
+    if name is None:
+        infinite = kind == "d" or getattr(model, "size", None) == sp.oo
+        name = _TEXTBOOK["d" if infinite and kind != "H" else "H"]
+    family = str(name).strip().lower().removesuffix("-upper").removesuffix("-class")
+    if family not in _FAMILIES:
+        raise unknown_name("method", name, _FAMILIES)
+    method = next(method for method in METHODS.values() if method.family == family and method.scope != "one")
+    if kind not in ("classes", method.scope):
+        raise InputError(
+            f"method {family} takes {method.scope}, not {kind}; give that, or leave the method out"
+        )
+    return method
+
+
+def _unmet(method: Method, m: sp.Expr, figure: sp.Expr) -> list[Relation]:
+    return unmet(theorem(method.name).region, {"m": m, method.scope: figure})
+
+
+def _candidate(
+    number: int,
+    method: Method,
+    model: object,
+    weight: sp.Expr,
+    errors: object,
+    given: dict[str, sp.Expr],
+    digits: int,
+) -> Candidate:
+    figure = in_range({method.scope: model})[method.scope]
+    share = exact.substitute(weight * symbols.delta, by_symbol(given))
+    applies = not _unmet(method, given["m"], figure)
+    # A class with no limit still has its count of errors checked.
+    bound = {"method": method.name, method.scope: figure} if applies else {"method": "hoeffding"}
+    certificate = certify(m=given["m"], errors=errors, delta=share, digits=digits, **bound)
+    rate = exact.substitute(as_value("errors", errors) / symbols.m, by_symbol(given))
+    risk = certificate.risk if applies else None
+    return Candidate(number, method.name, figure, weight, rate, risk, certificate.ghost)
+
+
+def _throughout(candidate: Candidate) -> sb.Guarantee:
+    """The method's guarantee for every member of the candidate's class, at its share of delta."""
+    letter, share, method = candidate.letter, candidate.weight * symbols.delta, METHODS[candidate.method]
+    if method.scope == "H":
+        return sb.union(theorem(f"{method.family}-upper").subs(delta=share / letter), over=letter)
+    general = (
+        sb.vapnik(over=letter).at_confidence() if method.family == "vapnik" else sb.hypergeometric(letter)
+    )
+    return general.subs(delta=share, d=candidate.parameter)
+
+
+def _short(number: Real) -> Math:
+    return number.to_digits(_SHOWN_DIGITS).math
