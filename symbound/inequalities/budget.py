@@ -35,7 +35,7 @@ def limited(units: int) -> Iterator[None]:
     """Abandons the block once it has spent ``units``, or if it meets something that it cannot do."""
     token = _remaining.set([units])
     try:
-        with suppress(OutOfWork, Inapplicable):
+        with suppress(OutOfWork, Inapplicable, RecursionError):
             yield
     finally:
         _remaining.reset(token)

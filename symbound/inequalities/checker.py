@@ -13,11 +13,11 @@ import sympy as sp
 from symbound import numeric
 from symbound.errors import InputError, SymboundError
 from symbound.inequalities import domain, explaining, proving
-from symbound.inequalities.budget import limited
+from symbound.inequalities.hints import instances
 from symbound.inequalities.points import Point, Sampler, as_sympy
-from symbound.inequalities.proving import FULL, MODERATE, QUICK, Attempt, attempt
+from symbound.inequalities.proving import FULL, MODERATE, Attempt, attempt
+from symbound.inequalities.queries import hidden
 from symbound.inequalities.refuting import Refuter
-from symbound.inequalities.translation import Reader
 from symbound.inequalities.verdict import Verdict
 from symbound.numeric.compiler import variables
 from symbound.relations import Region, Relation
@@ -79,12 +79,7 @@ def _combined(verdicts: list[Verdict], links: tuple[Relation, ...]) -> Verdict:
 
 def decide(relation: Relation, region: Region, hints: Iterable[Verdict] = ()) -> Verdict:
     """The verdict on parsed input. "Proved" includes definedness, but not that the region has a point."""
-    return _decide(relation, region, _lemmas(hints), _hidden(relation, region))
-
-
-def _hidden(relation: Relation, region: Region) -> tuple[sp.Expr, ...]:
-    """For a cache's key: relations that differ only in these compare equal."""
-    return tuple(sp.Tuple(*part.partial, sympify=False) for part in (relation, *region.conditions))
+    return _decide(relation, region, _lemmas(hints), hidden(relation, *region.conditions))
 
 
 @lru_cache(maxsize=2048)
@@ -94,7 +89,7 @@ def _decide(relation: Relation, region: Region, hints: tuple[Verdict, ...], _key
     refuter = Refuter(relation, region)
     if (point := refuter.at_a_glance()) is not None:
         return _refuted(relation, region, point)
-    lemmas = [instance for hint in hints for instance in _instances(hint, relation, region)]
+    lemmas = [instance for hint in hints for instance in instances(hint, relation, region)]
     obstacle = _unreadable(relation) or _undefined(tried, region, Refuter.at_a_glance)
     for given in () if obstacle else (lemmas, []) if lemmas else ([],):
         if (tried := attempt(relation, region, FULL, given)).proved:
@@ -145,48 +140,9 @@ def _unreadable(relation: Relation) -> Prose | None:
     return None
 
 
-def _instances(hint: Verdict, claim: Relation, region: Region) -> list[Relation]:
-    from symbound.inequalities.hints import instances
-
-    bare = Region(integers=hint.region.integers)
-    needs = [need for c in hint.region.conditions for need in (*domain_conditions(c, bare), c)]
-
-    def follows(relation: Relation) -> bool:
-        return proving.holds(relation, region, MODERATE, _hidden(relation, region))
-
-    return [
-        instance
-        for link in hint.links
-        for instance in instances(
-            link, needs, bare.integers, claim, region, follows, lambda n: is_whole(n, region)
-        )
-    ]
-
-
-def holds(relation: Relation, region: Region, quick: bool = False) -> bool:
-    """True only if proved. ``quick`` uses signs, ranges, monotonicity and linear facts alone."""
-    return proving.holds(relation, region, QUICK if quick else FULL, _hidden(relation, region))
-
-
-def is_whole(expr: sp.Expr, region: Region) -> bool:
-    """True only if the expression is an integer wherever in the region it is defined."""
-    with limited(QUICK.work):
-        return Reader(region).is_whole(sp.S(expr))
-    return False
-
-
-def domain_conditions(subject: Relation | sp.Expr, region: Region) -> tuple[Relation, ...]:
-    """Conditions that, with the region's, make a relation or expression defined. Inner ones come first."""
-    roots = domain.parts(subject) if isinstance(subject, Relation) else (subject,)
-    needed = domain.conditions(roots, lambda r: holds(r, region, quick=True), lambda n: is_whole(n, region))
-    return tuple(
-        need for need in dict.fromkeys(needed) if need.free_symbols or not holds(need, region, quick=True)
-    )
-
-
 def satisfiable(region: Region) -> bool | None:
     """True if a point is certified to meet the conditions, False if it is proved that none does."""
-    return _satisfiable(region, _hidden(Relation(0, "<=", 0), region))
+    return _satisfiable(region, hidden(*region.conditions))
 
 
 @lru_cache(maxsize=1024)

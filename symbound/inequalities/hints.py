@@ -2,44 +2,45 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from itertools import islice, permutations, product
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice, permutations, product
 
 import sympy as sp
 
 from symbound import exact
 from symbound.inequalities import domain
 from symbound.inequalities.points import quantities
+from symbound.inequalities.proving import MODERATE
+from symbound.inequalities.queries import domain_conditions, holds_with, is_whole
+from symbound.inequalities.verdict import Verdict
 from symbound.relations import Region, Relation
 
 Binding = dict[sp.Expr, sp.Expr]
 _MAX_TRIED, _MAX_USED = 24, 6
 
 
-def instances(
-    lemma: Relation,
-    needs: Sequence[Relation],
-    integers: frozenset[sp.Symbol],
-    claim: Relation,
-    region: Region,
-    holds: Callable[[Relation], bool],
-    is_whole: Callable[[sp.Expr], bool],
-) -> list[Relation]:
-    """Instances of a lemma, which is true where ``needs`` hold, that are true throughout the region."""
-    found: dict[Relation, None] = {}
-    for binding in islice(_bindings(lemma, needs, claim, region), _MAX_TRIED):
+def instances(hint: Verdict, claim: Relation, region: Region) -> list[Relation]:
+    """Instances of a proved lemma that may bear on a claim, and are true throughout the region."""
+    integers = hint.region.integers
+    needs = [n for c in hint.region.conditions for n in (*domain_conditions(c, Region((), integers)), c)]
 
-        def put(expr: sp.Expr, binding: Binding = binding) -> sp.Expr:
-            return exact.substitute(expr, binding)
-
+    def allows(binding: Binding) -> bool:
         defined = (Relation(value, "==", value) for value in binding.values() if value.args)
-        if (
-            all(map(holds, defined))
-            and all(is_whole(binding[n]) for n in binding if n in integers)
-            and all(holds(need.map(put)) for need in needs)
-        ):
-            found[lemma.map(put)] = None
-    return list(found)[:_MAX_USED]
+        return all(is_whole(binding[n], region) for n in binding if n in integers) and all(
+            holds_with(MODERATE, need, region) for need in chain(defined, (_put(binding, n) for n in needs))
+        )
+
+    found = (
+        _put(binding, lemma)
+        for lemma in hint.links
+        for binding in islice(_bindings(lemma, needs, claim, region), _MAX_TRIED)
+        if allows(binding)
+    )
+    return list(dict.fromkeys(islice(found, _MAX_USED)))
+
+
+def _put(binding: Binding, relation: Relation) -> Relation:
+    return relation.map(lambda expr: exact.substitute(expr, binding))
 
 
 def _bindings(

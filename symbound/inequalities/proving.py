@@ -4,10 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import NamedTuple
-
-import sympy as sp
 
 from symbound.inequalities import domain, methods
 from symbound.inequalities.algebra import core
@@ -80,12 +77,6 @@ def _prove(
             return
         result.proofs.append(proof)
     result.proved = True
-
-
-@lru_cache(maxsize=8192)
-def holds(relation: Relation, region: Region, effort: Effort, _partial: tuple[sp.Expr, ...]) -> bool:
-    """``_partial`` belongs in the cache's key: relations that differ only in it compare equal."""
-    return attempt(relation, region, effort).proved
 
 
 def is_empty(region: Region, effort: Effort) -> bool:

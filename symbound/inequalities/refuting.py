@@ -60,6 +60,7 @@ class Refuter:
         self._kept: list[Point] = []
         parts = (part for stated in (relation, *region.conditions) for part in (stated.lhs, stated.rhs))
         self._bulk = 1 + len(subexpressions(parts)) // 80  # a long claim gets fewer tries
+        self._patience = 30
         self._order = tuple(quantities([relation]))
 
     def at_a_glance(self) -> Point | None:
@@ -72,25 +73,25 @@ class Refuter:
     def _breaks(self, point: Point) -> bool:
         with suppress(SymboundError):
             return (
-                self._may_break(point)
-                and numeric.holds_at(self.relation, point) is False
-                and is_defined_at(self.relation, point)
-                and self.sampler.admits(point)
+                self._fails_at(point) and is_defined_at(self.relation, point) and self.sampler.admits(point)
             )
         return False
 
-    def _may_break(self, point: Point) -> bool:
-        """A cheap filter. It lets an apparent tie through only at a simple point, where it can be settled."""
-        values = [point[x] for x in self._order]
-        if (rough := self._rough(*map(numeric.float_interval, values))) is None:
+    def _fails_at(self, point: Point) -> bool:
+        """Cheap enclosures go first. An apparent tie is dear to settle, so only a few simple ones are."""
+        values, breaking = [point[x] for x in self._order], _BREAKING[self.relation.op]
+        rough = self._rough(*map(numeric.float_interval, values))
+        if rough is None or (rough[0] > 0 and 1 not in breaking) or (rough[1] < 0 and -1 not in breaking):
             return False
-        if rough[0] > 0 or rough[1] < 0:
-            return (1 if rough[0] > 0 else -1) in _BREAKING[self.relation.op]
         size = max((bits(value) for value in values if isinstance(value, Fraction)), default=0)
         close = self._close(*((value, value) for value in values), prec=min(256 + 4 * size, 4500))
-        if close is None or close.sign is None:
-            return close is not None and size <= 40
-        return close.sign in _BREAKING[self.relation.op]
+        if close is None or close.sign not in (None, *breaking):
+            return False
+        if close.sign is None and (size > 40 or self._patience <= 0):
+            return False
+        outcome = numeric.holds_at(self.relation, point)
+        self._patience -= {False: 0, True: 1, None: 10}[outcome]
+        return outcome is False
 
     @cached_property
     def _rough(self) -> Callable[..., tuple[float, float, bool] | None]:

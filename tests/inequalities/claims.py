@@ -1,6 +1,6 @@
 from tests.conftest import cases
 
-BATCHES = ("inequalities", "inequalities_a", "inequalities_b")
+BATCHES = ("inequalities", "inequalities_a", "inequalities_b", "inequalities_c")
 
 
 def every_claim():

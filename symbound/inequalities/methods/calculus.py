@@ -41,6 +41,8 @@ def _isolating_divisors(f: Poly, x: Atom) -> list[Poly]:
     kinds = {atom.kind for atom in moving}
     candidates = [atom for atom in moving if atom.kind == "log" or (atom == x and "exp" in kinds)]
     coefficients = [(parts := f.collect(atom))[max(parts)] for atom in candidates]
+    if "log" in kinds and len(f) == 2:  # as in ln(x)^2 <= c sqrt(x)
+        coefficients += [Poly({m: 1}) for m in f.terms if all(atom.kind != "log" for atom, _ in m)]
     if "exp" in kinds:
         classes = f.separate(atom for atom in moving if atom.kind == "exp")
         coefficients += [Poly({monomial: 1}) for monomial in classes if len(classes) <= 3]
@@ -311,7 +313,7 @@ def _cuts(slope: Poly, x: Atom, context: Context) -> Iterator[Fraction]:
         if abs(simple - middle) < 1e-2 and sign(float(simple)) == 0:
             yield simple
         else:
-            width = Fraction(2) ** math.floor(
-                math.log2(min(abs(middle) + 1e-3, middle - low, high - middle) / 8)
-            )
+            gaps = (Fraction(middle) - end for end in (low, high) if not isinstance(end, float))
+            room = min([Fraction(abs(middle) + 1e-3), *(abs(gap) for gap in gaps)])
+            width = Fraction(2) ** (math.frexp(room)[1] - 4)
             yield from ((round(middle / width) + offset) * width for offset in (-1, 1))

@@ -1,0 +1,48 @@
+"""Cheap questions for the solver and the proof rules. None of them searches for a counterexample."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+
+import sympy as sp
+
+from symbound.inequalities import domain
+from symbound.inequalities.budget import limited
+from symbound.inequalities.proving import FULL, QUICK, Effort, attempt
+from symbound.inequalities.translation import Reader
+from symbound.relations import Region, Relation
+
+
+def hidden(*relations: Relation) -> tuple[tuple[sp.Expr, ...], ...]:
+    """For the key of a cache: relations that differ only in what SymPy cancelled compare equal."""
+    return tuple(relation.partial for relation in relations)
+
+
+def holds(relation: Relation, region: Region, quick: bool = False) -> bool:
+    """True only if proved. ``quick`` uses signs, ranges, monotonicity and linear facts alone."""
+    return holds_with(QUICK if quick else FULL, relation, region)
+
+
+def holds_with(effort: Effort, relation: Relation, region: Region) -> bool:
+    return _holds(effort, relation, region, hidden(relation, *region.conditions))
+
+
+@lru_cache(maxsize=8192)
+def _holds(effort: Effort, relation: Relation, region: Region, _key: object) -> bool:
+    return attempt(relation, region, effort).proved
+
+
+def is_whole(expr: sp.Expr, region: Region) -> bool:
+    """True only if the expression is an integer wherever in the region it is defined."""
+    with limited(QUICK.work):
+        return Reader(region).is_whole(sp.S(expr))
+    return False
+
+
+def domain_conditions(subject: Relation | sp.Expr, region: Region) -> tuple[Relation, ...]:
+    """Conditions that, with the region's, make a relation or expression defined. Inner ones come first."""
+    roots = domain.parts(subject) if isinstance(subject, Relation) else (subject,)
+    needed = domain.conditions(roots, lambda r: holds(r, region, quick=True), lambda n: is_whole(n, region))
+    return tuple(
+        need for need in dict.fromkeys(needed) if need.free_symbols or not holds(need, region, quick=True)
+    )
