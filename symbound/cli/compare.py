@@ -81,8 +81,11 @@ def _grid(table: Table) -> rich.table.Table:
     rows = [list(map(text, row)) for row in table.rows]
     for title, kind, cells in zip(table.header, table.align, zip(*rows, strict=True), strict=True):
         # A number folds rather than being cut short, which would put it on the unsafe side.
-        whole = min(max(map(len, (text(title), *cells))), _WIDEST_UNFOLDED) if kind == "r" else None
-        grid.add_column(text(title), justify="right" if whole else "left", overflow="fold", width=whole)
+        unbroken = (text(title), *(cells if kind == "r" else " ".join(cells).split()))
+        least = min(max(map(len, unbroken)), _WIDEST_UNFOLDED)
+        grid.add_column(
+            text(title), justify="right" if kind == "r" else "left", overflow="fold", min_width=least
+        )
     for row in rows:
         grid.add_row(*row)
     return grid

@@ -13,7 +13,7 @@ import sympy as sp
 from symbound.classes.inputs import as_items
 from symbound.errors import InputError, SymboundError, unknown_name
 from symbound.numeric import evaluate
-from symbound.parsing import as_symbol, as_value
+from symbound.parsing import as_expression, as_symbol, as_value
 from symbound.planning.contenders import meaning_of_eps
 from symbound.planning.questions import Question, equations, exactly, of_result, of_solution, of_theorem
 from symbound.proof.answers import RISK
@@ -21,7 +21,7 @@ from symbound.proof.kernel import Result
 from symbound.solving import Solution, solve
 from symbound.solving.inputs import is_array
 from symbound.statements.prose import Prose, prose
-from symbound.symbols import delta, eps, m
+from symbound.symbols import delta, eps, is_class, m
 from symbound.theorems import catalogue, theorem
 
 _POINTS, _MOST_POINTS, _MOST_CURVES = 100, 2000, 24
@@ -72,7 +72,7 @@ def chart(
         raise InputError(f"{y} is the unknown, so it takes no value or range; leave it out")
     if exact and y != delta:
         raise InputError("the exact probability is drawn against a bound on delta; give m and eps, not delta")
-    posed = _labelled([_source(source, y, names) for source in sources])
+    posed = _labelled([_with_formulas(_source(source, y, names), values) for source in sources])
     _require_values(posed, x, names - ({"true_error"} if exact else set()))
     several = {name: as_items(name, value) for name, value in values.items() if is_array(value)}
     fixed = {name: value for name, value in values.items() if name not in several}
@@ -168,6 +168,16 @@ def _source(source: Any, unknown: sp.Symbol, names: Collection[str]) -> _Source:
         raise InputError(f"the plot is of {unknown}, but a solution is for {solved.unknown}; solve for one")
     label = prose("{}", getattr(solved.basis, "heading", "") or solved.relation)
     return _Source(label + _assumed(getattr(solved.basis, "assumed", ())), of_solution(solved), solved.basis)
+
+
+def _with_formulas(source: _Source, values: Mapping[str, object]) -> _Source:
+    """A value such as H = 3^n, or a class in n, makes n a parameter too."""
+    question = source.question
+    given = [values[name] for name in question.takes & values.keys() if question.takes_formulas]
+    items = [item for value in given for item in (as_items("values", value) if is_array(value) else [value])]
+    formulas = [item.region if is_class(item) else as_expression(item) for item in items]
+    inner = {symbol.name for formula in formulas for symbol in formula.free_symbols} - {question.unknown.name}
+    return source._replace(question=question._replace(takes=question.takes | inner))
 
 
 def _assumed(steps: Collection[Prose]) -> Prose:

@@ -6,6 +6,7 @@ import io
 import math
 import os
 from pathlib import Path
+from statistics import median
 from typing import TYPE_CHECKING
 
 import sympy as sp
@@ -26,7 +27,7 @@ _METADATA: dict[str, dict[str, None]] = {"png": {}, "svg": {"Date": None}, "pdf"
 _STYLES = {"bound": "-", "necessary": "--", "exact": ":"}
 _MEANINGS = {"m": "sample size", "delta": "failure probability", "d": "VC dimension", "H": "class size"}
 _WORDS = {"risk": "limit on the true error", "errors": "errors observed", "error_rate": "observed error rate"}
-_SMALLEST_SHOWN = 1e-12  # of a probability that starts far above it
+_SMALLEST_SHOWN, _LARGEST_SHOWN = 1e-12, 100
 
 
 def plot(
@@ -125,7 +126,8 @@ def _axis_label(symbol: sp.Symbol) -> str:
 
 def _draw_chart(ax: Axes, content: Chart) -> None:
     for curve in content.curves:
-        ax.plot(content.xs, curve.ys, _STYLES[curve.kind], label=_typeset(curve.label))
+        layer = 3 if curve.kind == "exact" else 2  # a tight bound would hide it
+        ax.plot(content.xs, curve.ys, _STYLES[curve.kind], label=_typeset(curve.label), zorder=layer)
     ys = [y for curve in content.curves for y in curve.ys if not math.isnan(y)]
     positive = [y for y in ys if y > 0]
     ax.set(xlabel=_axis_label(content.against), ylabel=_axis_label(content.unknown))
@@ -137,17 +139,18 @@ def _draw_chart(ax: Axes, content: Chart) -> None:
         ax.set_yscale("log", nonpositive="mask")
     ax.margins(x=0)
     if content.capped and positive:
-        _frame_the_useful_part(ax, min(positive), max(positive))
+        _frame_the_useful_part(ax, positive)
         _shade_vacuous(ax, "y")
     if content.against.name in AT_MOST_ONE:
         _shade_vacuous(ax, "x")
 
 
-def _frame_the_useful_part(ax: Axes, least: float, greatest: float) -> None:
-    """A bound of 10^80, or of 10^-80, would flatten all that lies near 1."""
-    if ax.get_yscale() == "log" and least < 1 and greatest > 1e3 * _SMALLEST_SHOWN:
-        low, high = max(least, _SMALLEST_SHOWN), min(greatest, 100)
-        margin = (high / low) ** 0.04
+def _frame_the_useful_part(ax: Axes, ys: list[float]) -> None:
+    """A few values such as 10^80 or 10^-80 would flatten all that lies near 1."""
+    if ax.get_yscale() == "log" and min(ys) < 1 and max(ys) > 1e3 * _SMALLEST_SHOWN:
+        high = max(ys) if median(ys) > _LARGEST_SHOWN else min(max(ys), _LARGEST_SHOWN)
+        low = max(min(ys), min(_SMALLEST_SHOWN, 1 / high))
+        margin = high**0.04 / low**0.04
         ax.set_ylim(low / margin, high * margin)
 
 
@@ -171,8 +174,8 @@ def _draw_trade_off(ax: Axes, selection: Selection) -> None:
     for (name, ys), style in zip(series.items(), ("s:", "^--", "o-"), strict=True):
         ax.plot(numbers, [math.nan if y is None else float(y) for y in ys], style, markersize=4, label=name)
     ax.plot(selection.chosen.number, float(selection.risk), "k*", markersize=13, label="chosen")
-    marked = candidates[:: math.ceil(len(candidates) / 7)]
-    labels = (prose("{}\n{}", c.name, equation(c.scope, c.figure)) for c in marked)
+    marked = candidates[:: math.ceil(len(candidates) / 6)]
+    labels = (prose("{}", equation(c.parameter.name, c.figure)) for c in marked)
     ax.set_xticks([candidate.number for candidate in marked], list(map(_typeset, labels)), fontsize="small")
     ax.set_title(_typeset(equations({"m": selection.m, "delta": selection.delta})), fontsize="medium")
     ax.set(xlabel="class", ylabel="error", ylim=(0, None))

@@ -24,6 +24,7 @@ from symbound.symbols import delta, m
 
 _P, _Q, _Z, _FIRST, _LAST = sp.symbols("p q z first last")
 _RADIUS = _Z * sp.sqrt(_Q * (1 - _Q) / m)
+_MOST_PLACES = 300  # of delta; each costs a digit of precision in 1 - erf
 _SPARE_DIGITS, _SHOWN_DIGITS = 30, 4
 
 
@@ -118,8 +119,13 @@ def normal_interval(*, m: object, errors: object, delta: object, digits: int = 1
 @lru_cache(maxsize=64)
 def _quantile(level: sp.Expr, digits: int) -> Real:
     """The z that a standard normal exceeds in size with probability ``level``, rounded up."""
+    if not holds_at(Relation(level, ">=", exact.power(10, -_MOST_PLACES))):
+        raise DomainError(
+            f"the normal interval needs delta >= 1e-{_MOST_PLACES}; use certify, which takes any"
+        )
     beyond = ceiling(sp.sqrt(2 * sp.log(2 / delta)), {delta: level})  # by the Chernoff bound
-    return find_root(sp.erf(_Z / sp.sqrt(2)) - 1 + delta, _Z, {delta: level}, 0, beyond, digits)
+    excess = sp.log(1 - sp.erf(_Z / sp.sqrt(2))) - sp.log(delta)
+    return find_root(excess, _Z, {delta: level}, 0, beyond, digits)
 
 
 def _short(number: Real) -> Math:

@@ -10,7 +10,6 @@ import sympy as sp
 
 from symbound import exact
 from symbound.numeric import Real, floor, holds_at
-from symbound.parsing import as_value
 from symbound.planning.certificates import certify
 from symbound.planning.methods import METHODS, Method
 from symbound.proof.answers import ERROR_RATE, ERRORS, RISK, solution
@@ -20,7 +19,7 @@ from symbound.solving import Solution
 from symbound.solving.inputs import exact_values
 from symbound.solving.problem import Problem
 from symbound.statements.prose import Math, Prose, Template, listed
-from symbound.symbols import NAMED_RANGES, default_ranges, m
+from symbound.symbols import NAMED_RANGES, default_ranges, is_class, m
 from symbound.theorems import theorem
 
 Answer: TypeAlias = int | Real
@@ -38,6 +37,7 @@ class Question(NamedTuple):
     takes: frozenset[str]
     evaluate: Callable[..., Answer]
     necessary: bool = False
+    takes_formulas: bool = False  # such as H = 3^n, with a value for n
 
     def answer(self, values: Mapping[str, object], digits: int = 15) -> Answer:
         return self.evaluate(digits=digits, **{name: values[name] for name in values if name in self.takes})
@@ -46,7 +46,9 @@ class Question(NamedTuple):
 def of_solution(solved: Solution) -> Question:
     needs = frozenset(map(str, solved.parameters))
     takes = frozenset(solved.problem.names)
-    return Question(solved.unknown, needs, takes, solved.evaluate, solved.problem.necessary)
+    return Question(
+        solved.unknown, needs, takes, solved.evaluate, solved.problem.necessary, takes_formulas=True
+    )
 
 
 def of_result(result: Any, unknown: sp.Symbol, names: Collection[str]) -> Question:
@@ -114,7 +116,7 @@ def exactly(answer: Answer) -> sp.Expr:
 def equation(name: str, value: object) -> Math:
     """Such as δ = 0.05, with the number as people write it."""
     symbol = sp.Symbol(name)
-    number = with_numbers(symbol, {symbol: as_value(name, value)})
+    number = value.name if is_class(value) else with_numbers(symbol, {symbol: value})
     return Template("#1 = #2", "#1 = #2", (symbol if len(name) < 6 else name.replace("_", " "), number))
 
 

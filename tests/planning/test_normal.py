@@ -46,6 +46,8 @@ def test_extreme_values():
 
 
 def test_refusals():
+    with pytest.raises(sb.DomainError, match="1e-300"):
+        sb.normal_interval(m=10, errors=1, delta="1e-1000000")
     with pytest.raises(sb.DomainError, match="more than"):
         sb.normal_interval(m=10, errors=11, delta=0.05)
     with pytest.raises(sb.DomainError, match="outside"):

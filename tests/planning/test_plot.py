@@ -55,6 +55,11 @@ def test_certified_risks(ax):
     assert (np.diff(risk) < 0).all()
 
 
+def test_a_class_or_formula_in_the_parameter_that_varies(ax):
+    sb.plot("haussler", H=["3^n", sb.classes.conjunctions("n")], n=(2, 10), eps=0.1, delta=0.05, ax=ax)
+    assert [line.get_ydata()[-1] for line in ax.lines] == [140, 140]
+
+
 def test_an_assumed_bound_says_so(ax):
     sb.plot(sb.assume("err(h, D) > eps", "exp(-m*eps)"), m=(1, 9), eps=0.1, ax=ax)
     assert "assumed" in ax.lines[0].get_label()
