@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable, Sequence
 from fractions import Fraction
 from itertools import accumulate, combinations, product
+from math import log
 from operator import and_, or_
 from typing import Any, TypeAlias
 
@@ -17,6 +18,7 @@ from symbound.errors import InputError
 
 MOST_LABELLINGS = 1 << 20
 _MOST_LABELS = 1 << 30
+_QUICKLY_LISTED = 1 << 13
 
 Points: TypeAlias = Sequence[tuple[Any, ...]]
 
@@ -25,6 +27,23 @@ def check_count(labellings: int, points: int = 1) -> None:
     most = min(MOST_LABELLINGS, _MOST_LABELS // max(points, 1))
     if labellings > most:
         raise InputError(f"there are more than {most:,} labellings to list; use fewer points")
+
+
+def check_trend(counts: Sequence[int], stages: int, points: int) -> None:
+    """Refuses a list that grows in stages as soon as it is heading for the limit.
+
+    Counts grow like a power of the stage, with a falling degree; half the latest degree is a low guess.
+    """
+    check_count(counts[-1], points)
+    stage = len(counts)
+    if stage > 1 and counts[-1] > _QUICKLY_LISTED and 1 << points > MOST_LABELLINGS:
+        degree = log(counts[-1] / counts[-2]) / log(stage / (stage - 1))
+        if degree / 2 * log(stages / stage) > log(MOST_LABELLINGS / counts[-1]):
+            raise too_many()
+
+
+def too_many() -> InputError:
+    return InputError(f"there may be more than {MOST_LABELLINGS:,} labellings to list; use fewer points")
 
 
 def _combine(
@@ -64,12 +83,15 @@ def everything(points: Points, work: Work) -> Iterable[int]:
 
 def conjunctions(points: Points, work: Work, values: Sequence[sp.Expr] = (), empty: bool = False) -> set[int]:
     """Attributes are Boolean unless ``values`` says how many values each has."""
-    found = {bits.full(len(points))}
-    for attribute, column in enumerate(zip(*points, strict=True)):
-        tests = list(_level_sets(column).values())
-        if len(tests) < (capped(values[attribute]) if values else 2):
-            tests.append(0)
+    found, counts = {bits.full(len(points))}, []
+    attributes: dict[frozenset[int], None] = {}
+    for at, column in enumerate(zip(*points, strict=True)):
+        tests = frozenset(_level_sets(column).values())
+        attributes[tests | {0} if len(tests) < (capped(values[at]) if values else 2) else tests] = None
+    for tests in attributes:
         found |= _combine(found, and_, tests, work)
+        counts.append(len(found))
+        check_trend(counts, len(attributes), len(points))
     return found | {0} if empty else found
 
 
@@ -131,13 +153,14 @@ def greedy_cover(tests: Collection[int], examples: int, positives: int) -> list[
 
 def decision_lists(points: Points, work: Work, k: sp.Expr | int) -> set[int]:
     tests = short_conjunctions(points, work, k)
-    found = {0}
+    found, counts = {0}, []
     for index in range(len(points)):
         work.spend(INTERPRETED * 8 * len(found) * len(tests))
         seen = bits.full(index + 1)
         extended = (mask | label << index for mask in found for label in (0, 1))
         found = {mask for mask in extended if greedy_cover(tests, seen, mask) is not None}
-        check_count(len(found))
+        counts.append(len(found))
+        check_trend(counts, len(points), len(points))
     return found
 
 
@@ -156,11 +179,13 @@ def rays(points: Points, work: Work) -> set[int]:
 
 
 def boxes(points: Points, work: Work) -> set[int]:
-    found = {bits.full(len(points))}
+    found, counts = {bits.full(len(points))}, []
     for axis in zip(*points, strict=True):
         uppers = _upper_sets(axis)
         check_count(len(uppers) * (len(uppers) - 1) // 2, len(points))
         found = _combine(found, and_, [0, *(a ^ b for a, b in combinations(uppers, 2))], work)
+        counts.append(len(found))
+        check_trend(counts, len(points[0]), len(points))
     return found
 
 

@@ -8,9 +8,8 @@ from operator import mul
 from typing import TypeAlias
 
 from symbound.classes import bits
-from symbound.classes.labellings import MOST_LABELLINGS, Points, check_count
+from symbound.classes.labellings import MOST_LABELLINGS, Points, check_count, too_many
 from symbound.classes.work import INTERPRETED, Work
-from symbound.errors import InputError
 
 Vector: TypeAlias = tuple[int, ...]
 
@@ -22,8 +21,8 @@ def halfspaces(points: Points, work: Work) -> Iterable[int]:
         vectors.append((scale, *(int(x * scale) for x in point)))
     rank = _rank(vectors)
     # Cover's count is exact for points in general position, and others seldom fall far short of it.
-    if 2 * sum(comb(len(points) - 1, i) for i in range(rank)) > 4 * MOST_LABELLINGS:
-        raise InputError(f"there may be more than {MOST_LABELLINGS:,} labellings to list; use fewer points")
+    if 2 * sum(comb(len(points) - 1, i) for i in range(rank)) > MOST_LABELLINGS:
+        raise too_many()
     if rank == len(points):
         return range(1 << rank)
     work.expect(INTERPRETED * 10 * sum(comb(len(points), i) for i in range(rank + 1)))

@@ -7,6 +7,7 @@ for each labelling, and r more points can be shattered with them only if every c
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import count
 from math import comb
 from typing import NamedTuple
 
@@ -19,8 +20,7 @@ from symbound.classes.work import INTERPRETED, Work
 # The smallest cells do nearly all the pruning, so only they are tracked, and survivors are checked in full.
 _CELLS_TRACKED = 8
 _WORDS_A_BATCH = 1 << 17
-# After this share of the budget, a search that is on course to exceed it many times over is given up.
-_TRIAL_SHARE, _HOPELESS_FACTOR = 0.01, 30
+_VISITS_A_FORECAST = 256
 
 
 class _Batch(NamedTuple):
@@ -131,9 +131,7 @@ class _Search:
         within = comb(points - 1 - prefix[-1], self.size - len(prefix))
         subsets = comb(points, self.size) or 1
         self.work.spend(2 * words + 500 * INTERPRETED, (subsets - after - within) / subsets)
-        spent = self.work.spent - self.spent_before
-        if spent > _TRIAL_SHARE * self.work.budget:
-            self.work.expect(spent * subsets // max(1, subsets - after) // _HOPELESS_FACTOR)
+        self.work.extrapolate(self.spent_before, subsets - after, subsets)
 
 
 def most_labellings(columns: Sequence[int], hypotheses: int, size: int, ceiling: int, work: Work) -> int:
@@ -144,7 +142,13 @@ def most_labellings(columns: Sequence[int], hypotheses: int, size: int, ceiling:
     best = 1
     # Each entry: the cells so far, the next point to take or leave, and the number still to take.
     stack = [([bits.full(hypotheses)], 0, size)]
-    while stack and best < ceiling:
+    subsets, spent_before = comb(len(useful), size), work.spent
+    for visit in count():
+        if not stack or best >= ceiling:
+            break
+        if visit % _VISITS_A_FORECAST == 0:
+            left = sum(comb(len(useful) - point, wanted) for _, point, wanted in stack)
+            work.extrapolate(spent_before, subsets - left, subsets)
         cells, point, wanted = stack.pop()
         if point + wanted < len(useful):
             stack.append((cells, point + 1, wanted))

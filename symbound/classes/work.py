@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 DEFAULT_BUDGET = 3 * 10**10
 INTERPRETED = 40
 _STEPS_A_REFRESH = 10**8
+# After this share of the budget, a search that is on course to exceed it many times over is given up.
+_TRIAL_SHARE, _HOPELESS_FACTOR = 0.01, 30
 
 
 def whole_number(name: str, value: object, least: int) -> int:
@@ -57,6 +59,11 @@ class Work:
                 f"finding {self.task} takes more than the budget of {self.budget:,} steps{known};"
                 " use fewer points or hypotheses, or pass a larger budget="
             )
+
+    def extrapolate(self, since: int, done: int, cases: int) -> None:
+        """Refuse a search whose first cases, begun at step ``since``, show it to be hopeless."""
+        if (spent := self.spent - since) > _TRIAL_SHARE * self.budget:
+            self.expect(spent * cases // max(1, done) // _HOPELESS_FACTOR)
 
     def _show(self, done: float) -> None:
         if self._bar is None:

@@ -9,6 +9,7 @@ from symbound.documents.layout import (
     CONDITION_WORDS,
     DOUBT_WORDS,
     OPERATORS,
+    PLAIN_CONDITION_WORDS,
     REASON_WORDS,
     RELATIONS,
     Segment,
@@ -19,13 +20,15 @@ from symbound.parsing.vocabulary import IMPLICATIONS
 
 _CONDITION = re.compile(rf"[(\[]?(valid |true )?({CONDITION_WORDS})\b")
 _PLAIN_CONDITION = re.compile(
-    rf"[(\[]?((valid|true|and|{CONDITION_WORDS}|all|any|every|each|that|real)\b\s*)*"
+    rf"[(\[]?((valid|true|and|{PLAIN_CONDITION_WORDS}|all|any|every|each|that|real)\b[\s.]*)*"
 )
 _DOUBT = re.compile(rf"({DOUBT_WORDS})\b")
 _REASON = re.compile(rf"[(\[](?![a-z]{{1,3}}\)$)|({REASON_WORDS})\b")
 _NAME = r"(?:[A-Za-z]|\\[A-Za-z]+|\|\\?\w*\{?H\}?\|)(?:_\w|_\{\w+\})?"
 _NUMBER = r"-?(?:[0-9./]+|\\infty|\\[dt]?frac[{}0-9]+)"
 _RANGE = re.compile(rf"({_NUMBER} \S+ )?{_NAME} (\S+ {_NUMBER}|\\in\b.*)|{_NUMBER} \S+ {_NAME}")
+_ORDERING = re.compile(rf"({_NUMBER}|{_NAME})( ([<>≤≥]|\\[lg]eq?) ({_NUMBER}|{_NAME}))+")
+_LEADING_WORDS = re.compile(r"\\(?:text\w*|mbox)\{([^{}$]*)\}")
 
 
 @dataclass
@@ -104,23 +107,26 @@ class _Assembler:
 
     def _add_condition(self, segment: Segment, conditions: list[str]) -> None:
         """Words such as "for some" stay in the text, which makes it unreadable."""
-        text = _unbracketed(segment.text)
-        if not _PLAIN_CONDITION.fullmatch(segment.words):
-            conditions.append(rf"\text{{{segment.words}}} {text}")
+        words, text = _words_and_maths(segment)
+        if not _PLAIN_CONDITION.fullmatch(words):
+            conditions.append(rf"\text{{{words}}} {text}")
         elif self.aside or not re.fullmatch(rf"{_NAME}(, ?{_NAME})*", text):
             conditions.append(text)
 
     def _is_condition(self, segment: Segment, chain: Chain | None) -> bool:
-        if self.aside == "reason" or (_REASON.match(segment.words) and not _CONDITION.match(segment.words)):
+        words, text = _words_and_maths(segment)
+        is_introduced = bool(_CONDITION.match(words) or (words == "as" and re.search(r"\\to\b|arrow", text)))
+        if self.aside == "reason" or (_REASON.match(words) and not is_introduced):
             return False
         if not segment.sides[0]:  # as in "with probability ≥ 1 - δ"
             return bool(self.aside or (segment.words and chain))
         if chain is None:
-            return bool(_CONDITION.match(segment.words)) and not self.leading_conditions
-        if self.aside or (_CONDITION.match(segment.words) and chain.signs):
+            return is_introduced and not self.leading_conditions
+        if self.aside or (is_introduced and chain.signs):
             return True
         trails = bool(chain.signs) and not segment.starts_row and not chain.is_unfinished
-        return trails and not segment.words and bool(_RANGE.fullmatch(_unbracketed(segment.text)))
+        is_range = _RANGE.fullmatch(text) or (not segment.column and _orders_names_of(chain, text))
+        return trails and not words and bool(is_range)
 
     def _continues(self, segment: Segment, chain: Chain) -> bool:
         if not segment.sides[0] or chain.is_unfinished:
@@ -145,6 +151,22 @@ class _Assembler:
             start = joined(segment.sides[0])[:40]
             reason = f"{start} may continue what precedes it; join it with + or \\cdot"
             previous.doubts[len(previous.sides) - 1] = chain.doubts[0] = reason
+
+
+def _words_and_maths(segment: Segment) -> tuple[str, str]:
+    r"""The same for \text{if } x > 0 and for (\text{if } x > 0)."""
+    text = _unbracketed(segment.text)
+    if not segment.words and text != segment.text and (match := _LEADING_WORDS.match(text)):
+        return match[1].strip().lower(), text[match.end() :].strip()
+    return segment.words, text
+
+
+def _orders_names_of(chain: Chain, text: str) -> bool:
+    """Whether this is the m ≥ d that follows a formula in m and d."""
+    formula = [token.text for side in chain.sides for token in side]
+    is_formula = any(len(side) > 2 for side in chain.sides)
+    names = set(re.findall(_NAME, text)) - RELATIONS
+    return is_formula and bool(_ORDERING.fullmatch(text)) and names <= set(formula)
 
 
 def _is_reason(segment: Segment) -> bool:

@@ -15,10 +15,12 @@ from symbound.documents.tex import joined
 from symbound.errors import InputError, ParseError
 from symbound.inequalities import check, satisfiable
 from symbound.parsing import as_region
-from symbound.parsing.displayed import numbers_in, read_displayed
+from symbound.parsing.displayed import numbers_in, read_condition, read_displayed
 from symbound.relations import Region, Relation
+from symbound.symbols import NAMED_RANGES, H
 
 SUFFIXES = (".tex", ".ltx", *MARKDOWN_SUFFIXES)
+_CLASS_SIZE = re.compile(r"(\||vert)[\s{]*(\\(mathcal|mathscr|cal)[\s{]*)?[Hℋ𝓗][\s}]*(\\[a-zB]+\s*)?(\||\\r?vert)")
 
 
 def check_file(path: str | os.PathLike[str], where: object = (), integers: object = ()) -> Report:
@@ -28,7 +30,8 @@ def check_file(path: str | os.PathLike[str], where: object = (), integers: objec
     """
     if not isinstance(path, str | os.PathLike) or Path(path).suffix.lower() not in SUFFIXES:
         raise InputError(f"expected the name of a .tex or .md file, but got {str(path)[:80]!r}")
-    region = as_region(where, integers)
+    given = where if isinstance(where, list | tuple) else [] if where is None else [where]
+    region = as_region([read_condition(part) if isinstance(part, str) else part for part in given], integers)
     displays = find_displays(Path(path))
     regions = [_region_of(display, region) for display in displays]
     findings: list[Finding] = []
@@ -50,7 +53,7 @@ def _region_of(display: Display, region: Region) -> Region | None:
 def _conditions(directive: Directive) -> Region:
     text = re.sub(r"^(where|for(\s+all)?|assume|assuming)\b:?", "", directive.text).rstrip(". ")
     try:
-        return as_region(text)
+        return read_condition(text)
     except InputError as error:
         raise type(error)(f"{directive.place}: in this comment, {error}") from None
 
@@ -59,6 +62,8 @@ def _check_chain(chain: Chain, region: Region | None) -> Iterator[Finding]:
     sides = [joined(side) for side in chain.sides]
     stated, unread = _stated_conditions(chain)
     known = region & stated if region else Region()
+    if any(map(_CLASS_SIZE.search, sides)):
+        known &= NAMED_RANGES[H]
     numbers = numbers_in(sides, known)
     for at, sign in enumerate(chain.signs):
         source = f"{sides[at]} {sign.text} {sides[at + 1]}".strip()
@@ -82,7 +87,7 @@ def _check_chain(chain: Chain, region: Region | None) -> Iterator[Finding]:
 def _stated_conditions(chain: Chain) -> tuple[Region, str]:
     """The conditions printed in the display, or their text if unreadable: part of i = 1, ..., n is no use."""
     try:
-        return as_region([f"${condition}$" for condition in chain.conditions]), ""
+        return as_region([read_condition(f"${condition}$") for condition in chain.conditions]), ""
     except InputError:
         return Region(), ", ".join(chain.conditions)
 

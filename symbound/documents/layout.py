@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from symbound.documents.tex import Stream, Tex, joined, tokenize
-from symbound.parsing.vocabulary import APPROXIMATIONS, DEFINITIONS, SIGNS
+from symbound.parsing.vocabulary import APPROXIMATIONS, DEFINITIONS, OTHER_RELATIONS, SIGNS
 
 
 def _counts(commands: dict[int, str]) -> dict[str, int]:
@@ -32,31 +32,42 @@ _DROPPED |= dict.fromkeys(_environments("alignat alignedat IEEEeqnarray"), 1)
 _DROPPED |= _counts(
     {
         0: "nonumber notag qedhere qed displaybreak allowdisplaybreaks MoveEqLeft hfill nobreak protect "
-        "xspace pause small footnotesize",
+        "xspace pause onslide small footnotesize scriptsize square blacksquare Box checkmark",
         1: "label tag intertext shortintertext phantom hphantom vphantom vspace color footnote",
     }
 )
 # Commands that give way to their last argument, with this many before it.
 _UNWRAPPED = _counts(
     {
-        0: "boxed Aboxed ensuremath mathrel mathbin mathop lefteqn smash mathclap shoveleft shoveright alert",
+        0: "boxed Aboxed ensuremath mathrel mathbin mathop lefteqn smash mathclap shoveleft shoveright alert "
+        "uncover visible",
         1: "textcolor",
     }
 )
+_OVERLAID = _counts({0: "alert uncover visible onslide only color textcolor"})  # beamer's <2->
 _STACKED = (r"\stackrel", r"\overset", r"\underset")
 _WORDS = frozenset(rf"\{name}" for name in "text textrm textit textnormal textsf textup mbox emph".split())
-_REFERENCES = frozenset(rf"\{name}" for name in "ref eqref cref Cref autoref cite because".split())
+_REFERENCES = frozenset(rf"\{name}" for name in "ref eqref cref Cref autoref cite".split())
+_REASON_SIGNS = (r"\because", r"\triangleright", r"\rhd")
+_ROW_ENDS = ("", "\\\\", "&", ".", ",", ";")
 _GAPS = (r"\quad", r"\qquad", r"\hspace")
 _THIN_SPACES = (r"\,", r"\;", r"\:", r"\!", "\\ ", "~")
+_NARROW = (r"\,", r"\!")
 _OPENERS, _CLOSERS = ("(", "[", "{", r"\{"), (")", "]", "}", r"\}")
-CONDITION_WORDS = "for|if|when|whenever|provided|assuming|given|with|where"
+_HEDGES = r"w\.? ?h\.? ?p|w\. ?p|a\. ?[se]|almost|eventually|asymptotically|in expectation|in probability"
+PLAIN_CONDITION_WORDS = (
+    r"for|if|when|whenever|provided|assuming|given|with|where|[as][so] long as|such that|subject to|s\. ?t"
+)
+CONDITION_WORDS = f"{PLAIN_CONDITION_WORDS}|{_HEDGES}"
 REASON_WORDS = "by|since|because|as|using|from|via"
-DOUBT_WORDS = "or|unless|otherwise|not|only"
+DOUBT_WORDS = "or|unless|otherwise|not|only|iff|implies"
 _LINK_WORDS = "and|but|so|hence|thus|then|which|while"
+_PROVISO = re.compile(rf"[(\[]?({CONDITION_WORDS})\b.* |[(\[]?({_HEDGES})\b")
 _CONNECTIVE = re.compile(rf"[(\[,.;]|({CONDITION_WORDS}|{REASON_WORDS}|{DOUBT_WORDS}|{_LINK_WORDS})\b", re.I)
 
 RELATIONS = frozenset(
-    {sign for sign, (kind, _) in SIGNS.items() if kind == "RELATION"} | {*APPROXIMATIONS, *DEFINITIONS}
+    {sign for sign, (kind, _) in SIGNS.items() if kind == "RELATION"}
+    | {*APPROXIMATIONS, *DEFINITIONS, *OTHER_RELATIONS}
 )
 OPERATORS = frozenset(sign for sign, (kind, _) in SIGNS.items() if kind in ("SIGN", "TIMES", "DIVIDE"))
 
@@ -85,9 +96,13 @@ class Segment:
 
 
 def undecorated(tokens: list[Tex]) -> Iterator[Tex]:
-    stream = Stream(tokens)
+    stream, previous = Stream(tokens), ""
     for token in stream:
-        if token.text in _DROPPED:
+        if token.text in _OVERLAID and stream.peek() == "<":
+            next((part for part in stream if part.text == ">"), None)
+        if token.text == r"\onslide" and stream.peek() == "{":
+            stream.push(stream.argument())
+        elif token.text in _DROPPED:
             stream.skip("*")
             if re.fullmatch(r"\[[tcb0-9]\]", stream.peek() + stream.peek(1) + stream.peek(2)):
                 stream.optional()
@@ -101,20 +116,22 @@ def undecorated(tokens: list[Tex]) -> Iterator[Tex]:
             inside = stream.argument()
             if stream.skip("_") or stream.skip("^"):
                 stream.argument()
-            stream.push(_braced(inside, token))
-        elif token.text == "{" and (
-            stream.peek() == "}" or (stream.peek(1) == "}" and stream.peek() in RELATIONS)
-        ):
+            stream.push(inside)
+        elif token.text == "{" and _is_idle_group(stream, previous):
             stream.push([token])
             stream.push(stream.argument())
         elif token.text + stream.peek() in RELATIONS and stream.peek():
             yield token._replace(text=token.text + stream.argument()[0].text)
         else:
             yield token
+        previous = token.text
 
 
-def _braced(inside: list[Tex], at: Tex) -> list[Tex]:
-    return [Tex("{", at.place), *inside, Tex("}", at.place)]
+def _is_idle_group(stream: Stream, previous: str) -> bool:
+    """Whether the braces just opened are empty, hold a lone relation, or only limit a colour."""
+    if stream.peek() == r"\color":
+        return previous in RELATIONS or previous in (*_GAPS, "&", "+")
+    return stream.peek() == "}" or (stream.peek(1) == "}" and stream.peek() in RELATIONS)
 
 
 def _unstacked(command: Tex, label: list[Tex], sign: list[Tex]) -> list[Tex]:
@@ -123,7 +140,8 @@ def _unstacked(command: Tex, label: list[Tex], sign: list[Tex]) -> list[Tex]:
         return [command, *sign]
     if joined(sign) == "=" and re.search(r"(?<![a-z])def(?!n|inition)|\\triangle|\\Delta", joined(label)):
         return [sign[0]._replace(text=":=")]
-    return [sign[0]._replace(text=r"\sim")] if re.fullmatch(r"(\\\w+ ?\{)?[dD]\}?", joined(label)) else sign
+    is_inexact = re.fullmatch(rf"(\\\w+ ?\{{)?([dD]|({_HEDGES})\b.*?)\}}?", joined(label))
+    return [sign[0]._replace(text=r"\sim")] if is_inexact else sign
 
 
 def segments(tokens: list[Tex]) -> list[Segment]:
@@ -189,10 +207,12 @@ class _Cutter:
             if last in (r"\left", r"\right") or self._is_inside_number_or_list(text, last):
                 return False
             self._next().follows_punctuation = True
-        elif text in _REFERENCES or text in (r"\forall", "∀"):
-            if text in _REFERENCES - {r"\because"}:
+        elif text in (r"\forall", "∀"):
+            self._next().words = "for all"
+        elif text in _REFERENCES or text in _REASON_SIGNS:
+            if text in _REFERENCES:
                 self.stream.argument()
-            self._next().words = "by" if text in _REFERENCES else "for all"
+            self._next().words = "by"
         elif text in _WORDS:
             return self._words(token)
         elif text == "(" and self.stream.peek() in _WORDS and last in _THIN_SPACES[1:]:
@@ -220,17 +240,27 @@ class _Cutter:
         set_apart = (
             not segment and not (is_operand and words.isalnum()) and (segment.is_indented or " " in words)
         )
-        if not words or _CONNECTIVE.match(words) or set_apart:
+        if not words or _CONNECTIVE.match(words) or set_apart or self._trails_formula(inside):
             self._remark(inside)
             return True
-        self.stream.push(_braced(inside, command))
+        self.stream.push([Tex("{", command.place), *inside, Tex("}", command.place)])
         return False
+
+    def _trails_formula(self, inside: list[Tex]) -> bool:
+        """Whether these words end the row, and more space than a factor gets parts them from the formula."""
+        before = [token.text for token in self.result[-1].sides[-1]]
+        formula = [text for text in before if text not in _THIN_SPACES]
+        is_spaced = inside[0].spaced or (bool(before) and before[-1] in _THIN_SPACES and before[-1] not in _NARROW)
+        return is_spaced and bool(formula) and formula[-1] not in OPERATORS and self.stream.peek() in _ROW_ENDS
 
     def _remark(self, inside: list[Tex]) -> None:
         r"""\text{for $x > 0$} is read as \text{for} x > 0."""
         words, _, maths = joined(inside).partition("$")
         if words:
             self._next().words = words.lstrip(",.; ").lower()
+        if not maths and self.stream.peek() in _ROW_ENDS and _PROVISO.match(self.result[-1].words):
+            # A condition in words alone has to reach the chain, as one that cannot be read.
+            self.stream.push([Tex(r"\dots", inside[0].place)] if inside else [])
         if maths and inside:
             formula, _, rest = maths.partition("$")
             self.stream.push(

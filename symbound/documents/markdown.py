@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import html
 import re
 
 _PIECES = re.compile(
@@ -18,6 +19,7 @@ _PIECES = re.compile(
     """,
     re.VERBOSE | re.DOTALL | re.MULTILINE | re.IGNORECASE,
 )
+_ESCAPED = re.compile(r"(?<!\\)\\_|&(?:lt|gt|amp);")  # from Markdown itself, not from TeX
 
 
 def as_latex(markdown: str) -> str:
@@ -26,7 +28,7 @@ def as_latex(markdown: str) -> str:
 
 def _converted(match: re.Match[str]) -> str:
     if match["display"]:
-        kept = match["display"]
+        kept = _ESCAPED.sub(lambda escape: html.unescape(escape[0]).lstrip("\\"), match["display"])
     elif match["fence"] and match["language"].strip("{} ") == "math":
         kept = f"\\[\n{match['code']}\\]"
     elif directive := match["directive"] or match["comment"]:

@@ -47,10 +47,12 @@ def _power(base: sp.Expr, exponent: sp.Expr) -> sp.Expr:
     if base.is_Rational and exponent.is_Rational:
         return _rational_power(base, exponent)
     exponent = _tamed(exponent)
+    if exponent.is_Add and not base.free_symbols:
+        exponent = _without_large_constant(exponent, base)
     if isinstance(base, sp.Pow | sp.exp):
         inner_base, inner_exponent = base.as_base_exp()
         is_plain = inner_exponent.is_Rational or (inner_base.is_Atom and inner_base.is_positive)
-        if exponent.is_Integer or (base.is_number and is_plain):
+        if exponent.is_Integer or (base.is_number and is_plain) or inner_base is sp.E:
             is_even = inner_exponent.is_Integer and inner_exponent.p % 2 == 0 and not exponent.is_Integer
             needs_abs = is_even and not inner_base.is_Atom
             return power(_abs(inner_base) if needs_abs else inner_base, _product(inner_exponent, exponent))
@@ -63,6 +65,13 @@ def _power(base: sp.Expr, exponent: sp.Expr) -> sp.Expr:
             rest = sp.Mul(sp.sign(base.as_coeff_Mul()[0]), *others)
             return rebuild(sp.Mul, [power(factor, exponent) for factor in (*scales, rest)])
     return sp.Pow(base if exponent.is_Integer else _without_inner_powers(base, exponent), exponent)
+
+
+def _without_large_constant(exponent: sp.Expr, base: sp.Expr) -> sp.Expr:
+    """SymPy splits b^(x + c) into b^x and b^c, and multiplies the second out."""
+    constant, rest = exponent.as_coeff_Add(rational=True)
+    largest = _COMBINED_BITS // _bits(base) if base.is_Rational else _LARGEST_INNER_POWER
+    return masked(constant) + rest if abs(constant) > largest else exponent
 
 
 def _without_inner_powers(base: sp.Expr, exponent: sp.Expr) -> sp.Expr:
@@ -127,7 +136,10 @@ def _tamed(argument: sp.Expr) -> sp.Expr:
     masks = {}
     for node in argument.atoms(*_GROWING):
         size = node.evalf(3) if node.is_number else None
-        if size is not None and size.is_Float and abs(size) > 2**EXPANDED_BITS:
+        parts = () if size is None or size.has(sp.Function) else size.atoms(sp.Float)
+        if size is not None and any(abs(part) > 2**EXPANDED_BITS for part in parts):
+            if size.has(sp.I):
+                raise OverflowError
             masks[node] = Huge(node) if size > 0 else -Huge(-node)
         elif node.is_Pow and node.exp.is_Rational and max(abs(node.exp.p), node.exp.q) > _LARGEST_INNER_POWER:
             masks[node] = sp.Pow(node.base, masked(node.exp))

@@ -21,9 +21,9 @@ def check_neighbours(
         left = _child(left, 1)
     if joint is None:
         _check_numbers(source, left, right)
-        if operator is not None and operator.type == "DIVIDE":
+        if operator is not None and operator.type == "DIVIDE" and (tight or not _is_closed_divisor(left)):
             whole = source.text[start:end]
-            before = re.split(r"[^\w.]", source.text[: operator.start].rstrip())[-1] or "(...)"
+            before = re.split(r"[^\w.^\\]", source.text[: operator.start].rstrip())[-1] or "(...)"
             readings = f"{before}/({whole})", f"({before}/{left_text})*{right_text}"
             typed = f"{before}/{whole}"
             raise source.error(f"{typed} is ambiguous: write {' or '.join(readings)}", resume)
@@ -43,6 +43,17 @@ def _child(node: Node, at: int) -> Any:
 
 def leaf_type(node: Node) -> str:
     return _child(node, 0).type if node.data == "leaf" else ""
+
+
+def _is_closed_divisor(node: Node) -> bool:
+    """The (2m) of 1/(2m) ln x: its brackets are there only to end the divisor."""
+    return node.data == "group" and _child(node, 0).value == "(" and _child(_child(node, 1), 0).data == "product"
+
+
+def _without_powers(node: Node) -> Node:
+    while node.data in ("power", "superscript"):
+        node = _child(node, 0)
+    return node
 
 
 def _check_numbers(source: Source, left: Node, right: Node) -> None:
@@ -72,15 +83,13 @@ def is_coefficient_in_call(left: Node, right: Node) -> bool:
     if left.data != "bare_call" or span(left)[1] != span(right)[0] or _is_call(right):
         return False
     argument = _child(left, 1)
-    base = _child(right, 0) if right.data in ("power", "superscript") else right
+    base = _without_powers(right)
     is_simple = leaf_type(base) == "NAME" or (base.data == "group" and _child(base, 0).value == "|")
     return leaf_type(argument) == "NUMBER" and is_simple
 
 
 def _is_call(node: Node) -> bool:
-    while node.data in ("power", "superscript"):
-        node = _child(node, 0)
-    return node.data in ("call", "bare_call")
+    return _without_powers(node).data in ("call", "bare_call")
 
 
 def _function_may_take_more(source: Source, call: Node, joint: Token | None, right: Node) -> bool:
@@ -106,7 +115,7 @@ def _exponent_may_take_more(source: Source, power: Node, joint: Token | None, ri
     is_e = source.text[slice(*span(base))] == "e"
     if exponent.data == "signed":
         return tight or is_e
-    if source.latex or right.data == "group":
+    if source.latex or _without_powers(right).data == "group":
         return False
     return tight and (is_e or leaf_type(base) == "NUMBER" or leaf_type(exponent) != "NUMBER")
 
@@ -120,6 +129,15 @@ def _ambiguous_extent(source: Source, left: Node, joint: Token | None, right: No
     return source.ambiguous(start, end, joint.start if joint else resume, *readings)
 
 
+def check_visible_brackets(source: Source, operand: Node) -> None:
+    """Braces do not show on the page, where 2{a + b} is 2a + b."""
+    is_braced = source.in_document and operand.data == "group" and _child(operand, 0).value == "{"
+    if is_braced and _child(_child(operand, 1), 0).data == "sum":
+        start, end = span(operand)
+        inside = source.text[start + 1 : end - 1]
+        raise source.ambiguous(start, end, start, f"({inside})", inside)
+
+
 def check_power_of_call(source: Source, base: Node, exponent: Node) -> None:
     r"""log(x)^2 squares the logarithm, but \ln(em/d)^d and ln|x|^2 are as often logarithms of powers."""
     if base.data != "call" or _child(_child(base, 0), 0).value not in ("ln", "log", "lg", "log2", "log10"):
@@ -127,6 +145,7 @@ def check_power_of_call(source: Source, base: Node, exponent: Node) -> None:
     (start, name_end), opener = span(_child(base, 0)), _child(base, 1)
     (middle, end), typed = (span(base)[1], span(exponent)[1]), source.text[slice(*span(exponent))]
     is_loose = source.latex and not re.fullmatch(r"[-{}0-9/ ]+|\{\\frac[{}0-9]+", typed)
+    is_loose |= source.in_document and not leaf_type(_child(_child(base, 2), 0))
     if opener.value not in "([{" or is_loose or (name_end < opener.start and not source.latex):
         name, argument, power = (
             source.text[start:name_end],

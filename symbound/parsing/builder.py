@@ -74,7 +74,11 @@ class _Builder:
         return exact.rebuild(sp.Add, [self.build(first), *terms])
 
     def _signed(self, node: Node, sign: Token, operand: Node) -> sp.Expr:
-        return -self.build(operand) if sign.value == "-" else self.build(operand)
+        return -self._operand(operand) if sign.value == "-" else self.build(operand)
+
+    def _operand(self, node: Node) -> sp.Expr:
+        ambiguity.check_visible_brackets(self.source, node)
+        return self.build(node)
 
     def _product(self, node: Node, *children: Any) -> sp.Expr:
         factors: list[tuple[Token | None, Node]] = []
@@ -90,16 +94,16 @@ class _Builder:
                 ambiguity.check_neighbours(self.source, *factors[-1], joint, child)
             factors.append((joint, child))
         values = [
-            self._reciprocal(factor, self.build(factor))
+            self._reciprocal(factor, self._operand(factor))
             if joint and joint.type == "DIVIDE"
-            else self.build(factor)
+            else self._operand(factor)
             for joint, factor in factors
         ]
         return exact.rebuild(sp.Mul, values)
 
     def _power(self, node: Node, base: Node, sign: Token, exponent: Node) -> sp.Expr:
         ambiguity.check_power_of_call(self.source, base, exponent)
-        return self._apply(node, sp.Pow, self.build(base), self.build(exponent))
+        return self._apply(node, sp.Pow, self._operand(base), self.build(exponent))
 
     _superscript = _power
 
@@ -138,15 +142,10 @@ class _Builder:
             raise self.source.error(message, span(arguments.children[1])[0])
         content: Any = arguments.children[0]
         inside = self.build(content)
-        if (
-            opener.value == "|"
-            and content.data == "group"
-            and content.children[0].value == "|"
-            and inside != H
-        ):
-            raise self.source.error("a norm cannot be read; write a name in its place", opener.start)
         if opener.value not in _ENCLOSED or (opener.value == "|" and inside == H):
             return inside
+        if opener.value == "|" and content.data == "group" and content.children[0].value == "|":
+            raise self.source.error("a norm cannot be read; write a name in its place", opener.start)
         return self._apply(node, _ENCLOSED[opener.value], inside)
 
     def _opaque(self, node: Node, name: Token, opener: Token, arguments: Node, closer: Token) -> sp.Expr:

@@ -112,6 +112,8 @@ class _Joiner:
         script, self.at = self._script(self.at + 1)
         if len(script) > 1:
             script = _Joiner(self.source, script).joined()
+        if script and script[0].value == script[-1].value == "(":  # as in L_{(D, f)}
+            script = script[1:-1]
         if not script or any(token.type not in ("NAME", "NUMBER", "SIGN", "COMMA") for token in script):
             raise self.source.error("a subscript may hold names, numbers, commas, + and -", under.start)
         label = "".join(token.value or "," for token in script)

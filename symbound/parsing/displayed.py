@@ -8,10 +8,10 @@ from contextlib import suppress
 from itertools import pairwise
 
 from symbound.errors import ParseError
+from symbound.parsing.applications import bare_names
 from symbound.parsing.brackets import OPERAND_STARTS
 from symbound.parsing.clauses import read_statement
 from symbound.parsing.names import SPELLINGS
-from symbound.parsing.roles import bare_names
 from symbound.parsing.source import Source
 from symbound.parsing.syntax import tokenize
 from symbound.relations import Region, Relation
@@ -30,7 +30,7 @@ def numbers_in(formulas: Iterable[str], region: Region) -> frozenset[str]:
     sides = {side for condition in region.conditions for side in (condition.lhs, condition.rhs)}
     names = {symbol.name for symbol in sides | region.integers if symbol.is_Symbol}
     for formula in formulas:
-        source = Source(formula, latex=True)
+        source = Source(formula, latex=True, in_document=True)
         with suppress(ParseError):
             names |= {name for name in bare_names(source, tokenize(source)) if not _may_be_operator(name)}
     return frozenset(names)
@@ -42,8 +42,13 @@ def _may_be_operator(name: str) -> bool:
     return stem in ("E", "P") or name == "Delta" or (len(stem) > 1 and stem not in SPELLINGS)
 
 
+def read_condition(text: str) -> Region:
+    """A condition on a document, in which p(x) means what it does in the displays."""
+    return read_statement(Source.typed(text, in_document=True))
+
+
 def read_displayed(link: str, numbers: frozenset[str]) -> Relation:
-    source = Source(link, latex=True, numbers=numbers)
+    source = Source(link, latex=True, in_document=True, numbers=numbers)
     tokens = tokenize(source)
     for kind, pattern in _LOOKALIKES.items():
         if match := re.search(pattern, link):

@@ -27,15 +27,6 @@ _SIGN_ASSUMPTIONS: dict[str, Op] = {
 _CLASS_FIGURES = {"H": "size", "d": "vc_dimension"}
 
 
-def _source(text: str) -> Source:
-    if control := re.search(
-        r"[\a\b\f\v]|\t(?=frac|ext|imes|au|heta|ilde)|\r(?=ight|ho|ceil|floor|vert)", text
-    ):
-        message = 'Python took a backslash here for an escape; write LaTeX as a raw string, r"..."'
-        raise Source(text, latex=True).error(message, control.start())
-    return Source(text, latex=any(mark in text for mark in ("\\", "$", "^{")))
-
-
 def as_symbol(name: object) -> sp.Symbol:
     """The assumption-free symbol with the canonical spelling of a name."""
     if isinstance(name, sp.Symbol):
@@ -57,7 +48,7 @@ def as_expression(value: object) -> sp.Expr:
             return number
         from symbound.parsing.clauses import read_expression
 
-        return read_expression(_source(value)).expr
+        return read_expression(Source.typed(value)).expr
     if getattr(value, "shape", None) == () and not isinstance(value, sp.Basic):
         value = value[()]  # type: ignore[index]
     if not isinstance(value, sp.Expr) and hasattr(value, "_sympy_"):
@@ -75,7 +66,7 @@ def as_partial(value: object) -> tuple[sp.Expr, ...]:
         return ()
     from symbound.parsing.clauses import read_expression
 
-    return read_expression(_source(value)).partial
+    return read_expression(Source.typed(value)).partial
 
 
 def _canonical(expr: sp.Expr) -> sp.Expr:
@@ -111,7 +102,7 @@ def _statement(claim: object) -> Region:
     if isinstance(claim, str):
         from symbound.parsing.clauses import read_statement
 
-        return read_statement(_source(claim))
+        return read_statement(Source.typed(claim))
     if isinstance(claim, Relation):
         return Region((Relation(_canonical(claim.lhs), claim.op, _canonical(claim.rhs), claim.partial),))
     if isinstance(claim, sp.core.relational.Relational):

@@ -1,19 +1,13 @@
-"""What the grammar cannot see: which names are applied to their brackets, and what each comma is."""
+"""What the grammar cannot see: what each bracket, power and comma belongs to."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from difflib import get_close_matches
 
+from symbound.parsing.applications import mark_applications, opens_arguments
 from symbound.parsing.brackets import partners
-from symbound.parsing.names import SPELLINGS
 from symbound.parsing.source import Source, Token
-from symbound.parsing.vocabulary import ALSO_NAMES, FUNCTIONS
 
-# Names that stand for one of FUNCTIONS when a bracket follows.
-_CALLED = {name: name for name in ALSO_NAMES} | {"W_0": "LambertW", "W_{-1}": "LambertW_lower"}
-_CONSTANTS = ("e", "pi")
 _WITH_COMMAS = re.compile(r"[0-9.]+(?:(?:,|\{,\})[0-9.]+){1,20}")
 
 
@@ -22,7 +16,7 @@ def assign_roles(source: Source, tokens: list[Token]) -> list[Token]:
         tokens = _without_braces_on_arguments(_with_single_digit_arguments(tokens))
     closers = partners(tokens)
     _mark_function_powers(tokens, closers)
-    _mark_applications(source, tokens, closers)
+    mark_applications(source, tokens, closers)
     _refuse_commas_in_numbers(source, tokens)
     for at, closer in closers.items():
         before = tokens[at - 1].type if at else ""
@@ -58,7 +52,7 @@ def _without_braces_on_arguments(tokens: list[Token]) -> list[Token]:
     closers, braces = partners(tokens), set()
     for at, closer in closers.items():
         follows_name = at > 0 and tokens[at - 1].type in ("NAME", "FUNCTION") and tokens[at].value == "{"
-        if follows_name and _opens_arguments(tokens, at + 1) and closers[at + 1] == closer - 1:
+        if follows_name and opens_arguments(tokens, at + 1) and closers[at + 1] == closer - 1:
             braces |= {at, closer}
     return [token for at, token in enumerate(tokens) if at not in braces]
 
@@ -75,101 +69,6 @@ def _mark_function_powers(tokens: list[Token], closers: dict[int, int]) -> None:
 
 def _is_inverted(tokens: list[Token], at: int) -> bool:
     return tokens[at].value in ("kl", "Bin") and tokens[at + 1].type in ("POWER", "SUPERSCRIPT")
-
-
-def _mark_applications(source: Source, tokens: list[Token], closers: dict[int, int]) -> None:
-    """A name multiplies its bracket, unless the text shows somewhere that it is a function."""
-    uses: dict[str, list[int]] = {}
-    numbers = {*_CONSTANTS, *(source.numbers or ()), *bare_names(source, tokens)}
-    for at, token in enumerate(tokens):
-        if token.type == "NAME" and _has_bracket(source, tokens, at) and token.value not in _CONSTANTS:
-            uses.setdefault(token.value, []).append(at)
-    for name, places in uses.items():
-        is_number = name in numbers
-        brackets = [list(_outer_tokens(tokens, at + 1, closers)) for at in places]
-        listed = any(token.type in ("COMMA", "GIVEN") for inside in brackets for token in inside)
-        lone_argument = any(closers[at + 1] == at + 3 for at in places)
-        applied = listed or lone_argument or name == "err" or name.endswith("_H")  # m_H, a growth function
-        if not is_number:
-            _refuse_known_operators(source, tokens[places[0]], tokens[places[0] + 1])
-        for at in places:
-            if name in _CALLED and (listed or not is_number):
-                tokens[at].type, tokens[at].value = "FUNCTION", _CALLED[name]
-            elif applied or (source.numbers is not None and not is_number):
-                tokens[at].type = "OPAQUE"
-    _refuse_powers_of_functions(source, tokens, closers, numbers)
-
-
-def bare_names(source: Source, tokens: list[Token]) -> set[str]:
-    """The names that stand as numbers somewhere: with no bracket, and not as a label like the h of R(h)."""
-    closers = partners(tokens)
-    labels = {
-        at
-        for opener, closer in closers.items()
-        if opener and tokens[opener - 1].type in ("NAME", "OPAQUE") and _opens_arguments(tokens, opener)
-        for at in range(opener + 1, closer)
-        if tokens[at - 1].type in ("OPEN", "COMMA") and tokens[at + 1].type in ("CLOSE", "COMMA")
-    }
-    return {
-        token.value
-        for at, token in enumerate(tokens)
-        if token.type == "NAME" and at not in labels
-        if not (_has_bracket(source, tokens, at) or _is_power_before_bracket(tokens, at + 1, closers))
-    }
-
-
-def _has_bracket(source: Source, tokens: list[Token], at: int) -> bool:
-    before = tokens[at - 1].type if at else ""
-    is_script = before in ("UNDER", "SUPERSCRIPT") or (before == "POWER" and source.latex)
-    return _opens_arguments(tokens, at + 1) and not is_script
-
-
-def _opens_arguments(tokens: list[Token], at: int) -> bool:
-    return at < len(tokens) and tokens[at].type == "OPEN" and tokens[at].value in ("(", "[")
-
-
-def _is_power_before_bracket(tokens: list[Token], at: int, closers: dict[int, int]) -> bool:
-    if at + 1 >= len(tokens) or tokens[at].type not in ("POWER", "SUPERSCRIPT"):
-        return False
-    is_call = tokens[at + 1].type in ("FUNCTION", "OPAQUE")
-    return not is_call and _opens_arguments(tokens, closers.get(at + 1, at + 1) + 1)
-
-
-def _outer_tokens(tokens: list[Token], opener: int, closers: dict[int, int]) -> Iterator[Token]:
-    at = opener + 1
-    while at < closers[opener]:
-        yield tokens[at]
-        at = closers.get(at, at) + 1
-
-
-def _refuse_known_operators(source: Source, name: Token, opener: Token) -> None:
-    word, letter = name.value, name.value.partition("_")[0]
-    if letter in ("O", "o", "Theta", "Omega"):
-        raise source.error("asymptotic notation hides a constant; write the constant", name.start)
-    if letter in ("E", "P") and (opener.value == "[" or source.numbers is not None):
-        kind = "an expectation" if letter == "E" else "a probability"
-        raise source.error(f"{kind} cannot be read; write a name in its place", name.start)
-    if re.compile(r"gamma\((?!\s*1\s*[-+])").match(source.text, name.start):
-        readings = "Gamma(...) for the function", "gamma*(...)"
-        raise source.ambiguous(name.start, opener.end, name.start, *readings)
-    if len(word) > 2 and word not in (*SPELLINGS, *_CALLED, "err"):
-        same_letters = [known for known in FUNCTIONS if sorted(known.lower()) == sorted(word.lower())]
-        if close := same_letters or get_close_matches(word, FUNCTIONS, n=1, cutoff=0.8):
-            raise source.error(f"unknown function {word}; did you mean {close[0]}?", name.start)
-
-
-def _refuse_powers_of_functions(
-    source: Source, tokens: list[Token], closers: dict[int, int], numbers: set[str]
-) -> None:
-    """f^{-1}(y) and f^2(x) are no products."""
-    for at, token in enumerate(tokens):
-        is_unknown = token.type == "NAME" and token.value not in numbers
-        if is_unknown and _is_power_before_bracket(tokens, at + 1, closers):
-            opener = closers.get(at + 2, at + 2) + 1
-            if source.numbers is not None or closers[opener] == opener + 2:
-                head = source.text[token.start : tokens[opener - 1].end]
-                message = f"{head}(...) may be a function; for a product write {head} · (...)"
-                raise source.error(message, token.start)
 
 
 def _refuse_commas_in_numbers(source: Source, tokens: list[Token]) -> None:

@@ -39,7 +39,7 @@ _PIECES = {
     "word": r"[A-Za-z][A-Za-z0-9]*",
     "raised": r"[⁰¹²³⁴-⁹⁺⁻⁽⁾ⁱⁿʰʲʳʷʸˡˢˣᴬ-ᵡᶜᶠᶻᶿⱽ]+",
     "lowered": r"₋?[₀-₉ₐ-ₜᵢ-ᵪⱼ]+",
-    "sign": r"\\[A-Za-z]+|\\.|\*\*|[<>=!:]=|=[<>:]|<>|->|&&|\.\.\.|.",
+    "sign": r"\\[A-Za-z]+|\\.|\*\*|//|[<>=!:]=|=[<>:]|<>|->|&&|\.\.\.|.",
 }
 # In LaTeX a digit never belongs to a word, and n!= is a factorial.
 _LATEX_PIECES = _PIECES | {

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from dataclasses import dataclass
 
@@ -10,6 +11,7 @@ from symbound.errors import ParseError
 MAX_LENGTH = 10_000
 MAX_NESTING = 50
 _SHOWN = 50  # characters either side of the caret
+_LOST_BACKSLASH = re.compile(r"[\a\b\f\v]|\t(?=frac|ext|imes|au|heta|ilde)|\r(?=ight|ho|ceil|floor|vert)")
 
 
 @dataclass(slots=True)
@@ -26,12 +28,22 @@ class Token:
 class Source:
     """In ``latex``, letters side by side are factors and a script is one character, as TeX has it.
 
-    ``numbers`` is given for a document, where f(x + y) is a product only if f is known to be a number.
+    In a document, p(x) is always a function's value. ``numbers`` is given for its displays, where even
+    p(x + y) is a product only if p is known to be a number.
     """
 
     text: str
     latex: bool
+    in_document: bool = False
     numbers: frozenset[str] | None = None
+
+    @classmethod
+    def typed(cls, text: str, in_document: bool = False) -> Source:
+        """Text that may or may not be LaTeX."""
+        if control := _LOST_BACKSLASH.search(text):
+            message = 'Python took a backslash here for an escape; write LaTeX as a raw string, r"..."'
+            raise cls(text, latex=True).error(message, control.start())
+        return cls(text, any(mark in text for mark in ("\\", "$", "^{")), in_document)
 
     def error(self, message: str, at: int) -> ParseError:
         before, after = self.text[:at], self.text[at:]

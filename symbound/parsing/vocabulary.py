@@ -82,6 +82,7 @@ RIGHT_SIZES = frozenset(r"\right \mright \bigr \Bigr \biggr \Biggr".split())
 
 APPROXIMATIONS = r"\approx \sim \simeq \cong \lesssim \gtrsim \asymp \propto \ll \gg ≈ ∼ ≃ ≲ ≳ ≪ ≫ ∝".split()
 DEFINITIONS = r":= =: ≔ ≜ \coloneqq \coloneq \eqqcolon \triangleq \equiv \doteq".split()
+OTHER_RELATIONS = r"\nleq \ngeq \nless \ngtr \lneq \gneq \prec \succ \preceq \succeq ≰ ≱ ≮ ≯".split()
 IMPLICATIONS = (
     r"=> ⇒ ⇔ ⟹ ⟺ \implies \impliedby \iff \Rightarrow \Leftarrow \Leftrightarrow "
     r"\Longrightarrow \Longleftarrow \Longleftrightarrow"
@@ -94,8 +95,10 @@ _UNSUPPORTED = {
     "a probability": r"\Pr Pr Prob ℙ",
     "an expectation": "𝔼",
     "an approximate relation": " ".join(APPROXIMATIONS),
+    "a relation other than =, ≠, <, ≤, > and ≥": " ".join(OTHER_RELATIONS),
     "a definition": " ".join(DEFINITIONS),
     "an implication": " ".join(IMPLICATIONS),
+    "floor(a/b) in Python's notation": "//",
     "a choice of sign": r"± ∓ \pm \mp",
     "an ellipsis": r"... … ⋯ \dots \ldots \cdots",
     "a trigonometric function": r"\sin \cos \tan \arctan sin cos tan asin acos atan arcsin arccos arctan",

@@ -11,7 +11,7 @@ from symbound.parsing.vocabulary import ALSO_NAMES, FUNCTIONS, KEYWORDS, UNSUPPO
 
 _SHARED_LETTERS = frozenset("emdH")
 _ALWAYS_PRODUCTS = ("em", "en")  # as in (em/d)^d
-_PLAIN_WORDS = ("err", "KL")
+_PLAIN_WORDS = ("err", "KL", "VC")
 _LONGEST_LATEX_PRODUCT = 3
 _LONGEST_NAME = 100
 
@@ -83,7 +83,8 @@ def _refuse_run_together(source: Source, token: Token, letters: frozenset[str]) 
     if re.fullmatch(r"[A-Za-z][0-9]+", word) or word.rstrip("0123456789") in SPELLINGS:
         return
     pieces = _split(word, letters)
-    if not pieces and len(word) == 2 and not word.isupper() and letters & set(word):
+    is_pair = len(word) == 2 and not word.isupper()
+    if not pieces and is_pair and (letters & set(word) or _is_written_as_product(source, token)):
         pieces = list(word)
     if (
         not pieces
@@ -95,6 +96,12 @@ def _refuse_run_together(source: Source, token: Token, letters: frozenset[str]) 
         one_name = f"{pieces[0]}_{''.join(pieces[1:])}"
         readings = [" ".join(pieces)] + [f"{one_name} for one name"] * (pieces[0] not in FUNCTIONS)
         raise source.ambiguous(token.start, token.end, token.start, *readings)
+
+
+def _is_written_as_product(source: Source, token: Token) -> bool:
+    """Whoever types 2np or nt^2, with never a *, is leaving out the signs of products, as displays do."""
+    before, after = source.text[: token.start][-1:], source.text[token.end :][:1]
+    return source.in_document or ("*" not in source.text and (before.isdigit() or after in ("^", "²", "³")))
 
 
 def _split(word: str, letters: frozenset[str]) -> list[str]:
