@@ -83,6 +83,7 @@ class Step(NamedTuple):
     subgoals: tuple[Goal, ...] = ()
     details: tuple[Poly | Fact, ...] = ()
     detour: float = 0  # how long the search should put off the subgoals
+    lossy: bool = False  # the subgoals may well be false although the goal is true
 
 
 Method = Callable[[Goal], Iterator[Step]]

@@ -14,6 +14,7 @@ import sympy as sp
 
 from symbound import numeric
 from symbound.errors import SymboundError
+from symbound.functions import Special
 from symbound.inequalities import smt
 from symbound.inequalities.budget import limited
 from symbound.inequalities.descent import Landscape, descend
@@ -37,6 +38,7 @@ from symbound.relations import Region, Relation
 
 _FIRST_TRIES, _LATER_TRIES = 60, 1200
 _STARTS = 8
+_DEAR_FUNCTIONS = (sp.factorial, sp.gamma, sp.binomial, sp.erf, Special)  # slow at high precision
 _BREAKING = {
     "<=": (1,),
     "<": (0, 1),
@@ -61,6 +63,8 @@ class Refuter:
         parts = (part for stated in (relation, *region.conditions) for part in (stated.lhs, stated.rhs))
         self._bulk = 1 + len(subexpressions(parts)) // 80  # a long claim gets fewer tries
         self._patience = 30
+        dear = any(side.has(*_DEAR_FUNCTIONS) for side in (relation.lhs, relation.rhs))
+        self._precisions = (192, 512) if dear else (256, 1024, 4096)
         self._order = tuple(quantities([relation]))
 
     def at_a_glance(self) -> Point | None:
@@ -84,7 +88,10 @@ class Refuter:
         if rough is None or (rough[0] > 0 and 1 not in breaking) or (rough[1] < 0 and -1 not in breaking):
             return False
         size = max((bits(value) for value in values if isinstance(value, Fraction)), default=0)
-        close = self._close(*((value, value) for value in values), prec=min(256 + 4 * size, 4500))
+        for precision in (p for p in self._precisions if p <= 256 + 16 * size):
+            close = self._close(*((value, value) for value in values), prec=precision)
+            if close is None or close.sign is not None:
+                break
         if close is None or close.sign not in (None, *breaking):
             return False
         if close.sign is None and (size > 40 or self._patience <= 0):

@@ -104,10 +104,8 @@ class Search:
         """The easiest goal that would, by itself, have finished the proof."""
 
         def finishes(node: _Node) -> bool:
-            return not node.depth or any(
-                len(a.proved) + 1 == len(a.step.subgoals) and a.node.depth < node.depth and finishes(a.node)
-                for a in node.waiting
-            )
+            last = (a for a in node.waiting if len(a.proved) + 1 == len(a.step.subgoals) and not a.step.lossy)
+            return not node.depth or any(a.node.depth < node.depth and finishes(a.node) for a in last)
 
         left = [
             node for node in self._nodes.values() if not node.proof and node.depth <= 4 and finishes(node)

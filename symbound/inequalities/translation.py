@@ -195,7 +195,8 @@ def readable(f: Poly) -> sp.Expr:
 def readable_relation(fact: Fact) -> Relation:
     """The fact with its negative terms moved across."""
     larger = Poly({monomial: c for monomial, c in fact.poly.terms.items() if c > 0})
-    return Relation(readable(larger), ">" if fact.strict else ">=", readable(larger - fact.poly))
+    relation = Relation(readable(larger), ">" if fact.strict else ">=", readable(larger - fact.poly))
+    return relation if larger.variables else relation.flipped()
 
 
 def _expression(f: Poly, build: Callable[[Any, Iterable[sp.Expr]], sp.Expr]) -> sp.Expr:

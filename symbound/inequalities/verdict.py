@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal, NoReturn
 
 import sympy as sp
 
 from symbound.errors import InputError
+from symbound.inequalities.domain import parts
 from symbound.relations import Region, Relation
 from symbound.render import Detail, Typeset, region_prose, text
 from symbound.statements.prose import (
@@ -34,7 +35,7 @@ class Verdict(Typeset):
     region: Region
     explanation: Prose
     steps: tuple[Prose, ...] = ()
-    point: tuple[tuple[str, sp.Expr], ...] | None = field(default=None)
+    point: tuple[tuple[str, sp.Expr], ...] | None = None
 
     def __bool__(self) -> NoReturn:
         raise InputError(
@@ -81,9 +82,8 @@ class Verdict(Typeset):
         if self.region.conditions or self.region.integers:
             opening = prose("Whenever {},", region_prose(self.region))
         else:
-            opening = prose(
-                "For all real values," if any(link.free_symbols for link in self.links) else "Exactly,"
-            )
+            named = any(part.free_symbols for link in self.links for part in parts(link))
+            opening = prose("For all real values," if named else "As exact numbers,")
         statement, outcome = (opening, Display(rows)), paragraph(self.explanation)
         if self.status != "proved" or detail == "brief":
             lead = self.status.capitalize() + "."

@@ -1,6 +1,6 @@
 from tests.conftest import cases
 
-BATCHES = ("inequalities", "inequalities_a", "inequalities_b", "inequalities_c")
+BATCHES = ("inequalities", "inequalities_a", "inequalities_b", "inequalities_c", "inequalities_d")
 
 
 def every_claim():

@@ -12,7 +12,7 @@ from symbound.inequalities.budget import Inapplicable, spend
 from symbound.inequalities.goals import Goal, Step
 from symbound.inequalities.ranges import Range
 from symbound.inequalities.screening import samples
-from symbound.inequalities.terms import Atom, Poly, alone, derivative
+from symbound.inequalities.terms import Atom, Poly, alone, bits, derivative
 from symbound.inequalities.translation import verbatim
 
 Box = tuple[tuple[float, float], ...]
@@ -20,10 +20,21 @@ _MAX_BOXES = 300
 
 
 def constant_sign(goal: Goal) -> Iterator[Step]:
-    if not goal.core.variables:
-        spend(200)
-        if numeric.sign(verbatim(goal.core)) in ((1,) if goal.strict else (0, 1)):
-            yield Step("certified evaluation")
+    if not goal.core.variables and _sign(goal.core) in ((1,) if goal.strict else (0, 1)):
+        yield Step("certified evaluation")
+
+
+def _sign(constant: Poly) -> int | None:
+    """The budget pays for each rise in precision."""
+    expr = verbatim(constant)
+    for precision in (128, 1024, 4608):
+        spend(precision * len(constant.all_atoms))
+        if (found := numeric.interval_function(expr, ())(prec=precision)) is None or found.sign is not None:
+            return found and found.sign
+    spend(100_000)
+    parts = (constant, *(arg for atom in constant.all_atoms for arg in atom.args))
+    modest = all(bits(power) <= 6 for part in parts for monomial in part.terms for _, power in monomial)
+    return numeric.sign(expr) if modest else None  # perhaps a tie that the normal form does not show
 
 
 def subdivide(goal: Goal) -> Iterator[Step]:

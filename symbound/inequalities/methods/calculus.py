@@ -155,14 +155,9 @@ def _towards(
     )
     away = target is None or bool(context.sign(alone(x) - target, True))
     rest = without(context, x)
-    if target is None:
-        reason, details = (
-            f"monotonicity in {{}} and the limit at {'-∞' if sides[0] > 0 else '∞'}",
-            (alone(x),),
-        )
-    else:
-        reason = "the least value in {}, at {}" if len(sides) == 2 else "monotonicity in {} from {}"
-        details = alone(x), target  # type: ignore[assignment]
+    details = (alone(x),) if target is None else (alone(x), target)
+    place = "{}" if target is not None else "∞" if sides[0] < 0 else "−∞"
+    reason = f"differentiating in {{}} (least at {place})"
     for strict_rise in (False, True) if goal.strict and away else (False,):
         rises = [
             Goal(path, slope * side, strict_rise) for (_, path), side in zip(smoothed, sides, strict=True)

@@ -85,7 +85,7 @@ def stirling(goal: Goal) -> Iterator[Step]:
             weaker += parts[1] * (
                 _stirling(atom.arg, 1 if -1 in signs else lower_order, context) - alone(atom)
             )
-        yield Step("Stirling's bounds", (*needs, goal.instead(weaker)))
+        yield Step("Stirling's bounds", (*needs, goal.instead(weaker)), lossy=True)
 
 
 def _stirling(x: Poly, corrections: int, context: Context) -> Poly:

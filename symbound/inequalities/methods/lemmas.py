@@ -16,7 +16,12 @@ from symbound.inequalities.terms import ONE, Poly, ratio
 def _replaced(goal: Goal, f: Poly, factor: Poly, value: Poly, least: Poly, *conditions: Poly) -> Step:
     """f, which holds factor * value, with a lower bound in place of the value."""
     needs = [Goal(goal.context, condition) for condition in (factor, *conditions)]
-    return Step("the bound {}", (*needs, goal.instead(f + factor * (least - value))), (Fact(value - least),))
+    return Step(
+        "the bound {}",
+        (*needs, goal.instead(f + factor * (least - value))),
+        (Fact(value - least),),
+        lossy=True,
+    )
 
 
 def bound_logarithm(goal: Goal) -> Iterator[Step]:

@@ -128,6 +128,7 @@ def drop_terms(goal: Goal) -> Iterator[Step]:
                 "the bound {}",
                 (Goal(context, f - part, goal.strict and not context.shows(part, True)),),
                 (Fact(part),),
+                lossy=True,
             )
 
 
@@ -143,7 +144,7 @@ def use_fact(goal: Goal) -> Iterator[Step]:
                     found[rest] = fact, goal.strict and not (fact.strict and context.shows(multiplier, True))
     for rest in sorted(found, key=_size)[:4]:
         fact, strict = found[rest]
-        yield Step("the condition {}", (Goal(context, rest, strict),), (fact,))
+        yield Step("the condition {}", (Goal(context, rest, strict),), (fact,), lossy=True)
 
 
 def _size(f: Poly) -> int:
