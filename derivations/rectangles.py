@@ -13,12 +13,13 @@ target = [a >= 0, w > 0, a + w <= 1, b >= 0, v > 0, b + v <= 1, eps <= w * v]
 # The output lies inside the target and covers every positive point, so it errs only in its margins.
 in_target = sb.event(a <= x, x < a + w, b <= y, y < b + v)
 in_output = sb.event(a + l <= x, x <= a + w - r, b + s <= y, y <= b + v - t)
-consistent = sb.event(l + r <= w, s + t <= v) & ~sb.some_point((x, y), in_target, ~in_output)
+inside = sb.event(l >= 0, r >= 0, s >= 0, t >= 0, l + r <= w, s + t <= v)
+consistent = sb.define("the margins fit the sample", inside, ~sb.some_point((x, y), in_target, ~in_output))
 error = w * v - (w - l - r) * (v - s - t)
 
 
 def consistent_yet(bad):
-    return sb.some(margins, *(margin >= 0 for margin in margins), bad, consistent)
+    return sb.some(margins, bad, consistent)
 
 
 # A margin wider than a strip of mass eps/4 along that edge means that the sample missed the strip.

@@ -6,12 +6,12 @@ from symbound import delta
 notes = sb.Notes(
     "Structural risk minimisation",
     sb.prose(
-        "A richer class fits the sample better and pays a larger penalty. To choose among classes after seeing"
-        " the sample, all their bounds must hold at once, so each gets only a share of {}. The learner then"
-        " takes the class whose training error plus penalty is least.",
+        "A richer class fits the sample better and pays a larger penalty. To choose among classes after"
+        " seeing the sample, all their bounds must hold at once, so each gets only a share of {}. The"
+        " learner then takes the class whose training error plus penalty is least.",
         delta,
     ),
-    sb.srm(m=1000, delta=0.05, d=[1, 3, 10, 30], errors=[300, 120, 50, 40]),
+    sb.srm(m=1000, delta=0.05, d=[1, 3, 30], errors=[300, 120, 40]),
     sb.Notes(
         "An interval that guarantees nothing",
         "The usual interval for a test error comes from the normal approximation, and can be far too narrow.",

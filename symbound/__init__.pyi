@@ -44,6 +44,7 @@ from .proof.cited.hoeffding import hoeffding as hoeffding
 from .proof.cited.independence import (
     box as box,
     consistent_threshold as consistent_threshold,
+    define as define,
     event as event,
     independence as independence,
     some as some,
@@ -78,7 +79,12 @@ from .proof.cited.worst_case import (
     realizable_lower_bound as realizable_lower_bound,
 )
 from .proof.facts import Chain as Chain, Fact as Fact, calc as calc
-from .proof.hypotheses import best_in as best_in, erm_output as erm_output, hypothesis as hypothesis
+from .proof.hypotheses import (
+    best_in as best_in,
+    erm_output as erm_output,
+    hypothesis as hypothesis,
+    realizable as realizable,
+)
 from .proof.rules import (
     assume as assume,
     cases as cases,

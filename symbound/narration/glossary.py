@@ -9,7 +9,6 @@ from typing import Any, TypeVar
 import sympy as sp
 
 from symbound import functions
-from symbound.narration.phrases import event_words
 from symbound.relations import Relation
 from symbound.statements import events, quantities
 from symbound.statements.events import Event, Worded, substituted
@@ -117,10 +116,7 @@ class Glossary:
         clauses = sorted(self._new(setting.clauses), key=lambda clause: KINDS.index(clause.kind))
         if setting.find("zero-one"):
             clauses = [clause for clause in clauses if (clause.kind, clause.values) != ("loss", (0, 1))]
-        premises = [
-            prose("Suppose that {}.", event_words(premise)) for premise in self._new(setting.premises)
-        ]
-        return sentences([*_run_together([_clause_words(clause) for clause in clauses]), *premises])
+        return sentences(_run_together([_clause_words(clause) for clause in clauses]))
 
     def introductions(self, event: Event, terms: Iterable[sp.Expr] = (), *, fixed: bool = False) -> Prose:
         """Sentences on whatever is new in the event and the terms; with ``fixed``, on an arbitrary h too."""
@@ -155,6 +151,8 @@ class Glossary:
 
 
 def _clause_words(clause: Clause) -> Prose:
+    if clause.kind == "class" and all(str(value.lhs) == str(value.rhs) for value in clause.values[2:]):
+        return prose("Let {} be the class {}.", *clause.values[:2]) if clause.values[1:] else clause.words
     if clause.kind == "loss":
         return prose("Let the loss take values in {}.", span(*clause.values))
     if (

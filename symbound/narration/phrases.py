@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import sympy as sp
 
 from symbound.relations import Relation
 from symbound.render import text
-from symbound.statements.events import Event, Holds, Junction, Quantified, Worded
+from symbound.statements.events import Event, Holds, Junction, Quantified, Worded, conjuncts, relations
 from symbound.statements.prose import Display, Math, Prose, Row, Template, listed, prose
 from symbound.statements.setting import class_name
 from symbound.statements.steps import Statement
@@ -71,7 +72,7 @@ def event_math(event: Event, names: Names | None = None) -> Math:
         case Holds(relation):
             return relation
         case Worded(holds=words):
-            return words.parts[0] if len(words.parts) == 1 else Template("#1", "#1", (words,))
+            return Template("#1", "#1", (words,))
         case Quantified(every, body=body):
             latex_sign, text_sign = (r"\forall", "∀") if every else (r"\exists", "∃")
             return Template(
@@ -114,6 +115,8 @@ def event_words(event: Event, nested: bool = False) -> Prose:
         case Quantified(every=False, body=body):
             there = "there are" if len(event.variables) > 1 else "there is some"
             words = prose("{} {} such that {}", there, _range(event), event_words(body))
+        case Quantified(body=Junction(every=False) as body):
+            words = prose("there is no {} such that {}", _range(event), event_words(~body))
         case Quantified(body=body):
             words = prose("for every {}, {}", _range(event), event_words(body))
         case Junction(every, parts):
@@ -131,9 +134,18 @@ def asserted(opening: Prose, event: Event) -> tuple[Prose | Display, ...]:
         return prose("{} every {} satisfies", opening, _range(event)), _displayed(event.body.relation)
     if isinstance(event, Holds):
         return opening, _displayed(event.relation)
-    if isinstance(event, Junction) and event.every and all(isinstance(part, Holds) for part in event.parts):
-        return opening, Display(tuple(_row(part.relation) for part in event.parts))  # type: ignore[union-attr]
+    if all(map(_is_one_claim, conjuncts(event))):
+        return opening, Display(tuple(map(_claim_row, conjuncts(event))))
     return (prose("{} {}.", opening, event_words(event)),)
+
+
+def _is_one_claim(event: Event) -> bool:
+    return isinstance(event.body if isinstance(event, Quantified) and event.every else event, Holds)
+
+
+def _claim_row(event: Event) -> Row:
+    scope = prose("every {}", _range(event)) if isinstance(event, Quantified) else None
+    return replace(_row(relations(event)[0]), reason=scope)
 
 
 def _row(relation: Relation) -> Row:

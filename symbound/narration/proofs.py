@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import sympy as sp
@@ -10,7 +11,7 @@ from symbound.narration.glossary import Glossary, sentences
 from symbound.narration.outline import Outline
 from symbound.narration.phrases import event_words, is_long
 from symbound.narration.rules import Content, Teller
-from symbound.relations import Region
+from symbound.relations import Region, Relation
 from symbound.render import Detail, region_prose
 from symbound.statements.prose import Display, Paragraph, Prose, prose
 from symbound.statements.steps import Link, Statement, Step
@@ -25,8 +26,8 @@ class Narrator:
                 bool(statement.title) and statement is not root and (detail == "brief" or statement in shown)
             )
 
-        self.root, self.detail, self.glossary, self.supposed = root, detail, glossary, root.region
-        self.outline = Outline(root, is_quoted)
+        self.detail, self.glossary, self.outline = detail, glossary, Outline(root, is_quoted)
+        self.granted = self.supposed = root.region.with_conditions(_found_redundant(self.outline.history))
         self.teller = Teller(root, self.outline, glossary, brief=detail == "brief")
         long_unions = (s for s in self.outline.history if s.step.rule == "union" and is_long(s.event))
         self.united = {part.event for union in long_unions for part in union.step.premises}
@@ -63,9 +64,7 @@ class Narrator:
         new = tuple(condition for condition in statement.region.conditions if condition not in known)
         whole = statement.region.integers - self.supposed.integers
         if new or statement.step.rule in ("subs", "cases"):
-            self.supposed = (
-                _still_supposed(self.supposed, statement.step) & self.root.region & statement.region
-            )
+            self.supposed = _still_supposed(self.supposed, statement.step) & self.granted & statement.region
         terms = [statement.chance, *(link.rhs for link in statement.step.links)]
         return sentences(
             [
@@ -86,6 +85,14 @@ class Narrator:
             return Prose()
         names[event] = sp.Symbol(f"A_{len(names) + 1}")
         return prose("Let {} be the event that {}.", names[event], event_words(event))
+
+
+def _found_redundant(history: list[Statement]) -> Iterator[Relation]:
+    """The side conditions that a later step showed to follow from its own."""
+    for statement in history:
+        if statement.step.rule in ("relax", "inclusion"):
+            kept = set(statement.region.conditions)
+            yield from (c for c in statement.step.premises[0].region.conditions if c not in kept)
 
 
 def _still_supposed(region: Region, step: Step) -> Region:

@@ -42,12 +42,13 @@ def _bare_classes(statement: Statement) -> Setting:
 
 
 def _theorem(statement: Statement, glossary: Glossary) -> Environment:
-    title, region = statement.title, statement.region
+    title, region, premises = statement.title, statement.region, statement.setting.premises
+    supposed = [*map(event_words, premises), *([region_prose(region)] if region.free_symbols else [])]
     opening = sentences(
         [
             glossary.suppositions(statement.setting & _bare_classes(statement)),
-            glossary.introductions(statement.event, [statement.chance], fixed=True),
-            prose("Suppose that {}.", region_prose(region)) if region.free_symbols else Prose(),
+            glossary.introductions(events.all_of(statement.event, *premises), [statement.chance], fixed=True),
+            prose("Suppose that {}.", listed(supposed, "and that")) if supposed else Prose(),
         ]
     )
     then = sentences([opening, prose("Then" if opening.parts else "It holds that")])
@@ -69,7 +70,7 @@ def _theorem(statement: Statement, glossary: Glossary) -> Environment:
     return Environment("theorem", (paragraph(*claim, *gloss),), prose("{}", title.name) if title else None)
 
 
-def _assumptions(statement: Statement) -> tuple[Block, ...]:
+def assumptions(statement: Statement) -> tuple[Block, ...]:
     if not statement.assumed:
         return ()
     return (
@@ -92,7 +93,7 @@ def _sources(statement: Statement, shown: set[object]) -> tuple[Block, ...]:
 
 
 def theorem_alone(statement: Statement) -> tuple[Block, ...]:
-    return _theorem(statement, _glossary(statement, set())), *_assumptions(statement)
+    return _theorem(statement, _glossary(statement, set())), *assumptions(statement)
 
 
 def theorem_and_proof(statement: Statement, detail: Detail, shown: set[object]) -> tuple[Block, ...]:
@@ -103,4 +104,4 @@ def theorem_and_proof(statement: Statement, detail: Detail, shown: set[object]) 
     theorem = _theorem(statement, glossary)
     proof = Narrator(statement, detail, glossary, shown).paragraphs()
     shown.add(statement)
-    return theorem, *_assumptions(statement), Environment("proof", proof), *_sources(statement, shown)
+    return theorem, *assumptions(statement), Environment("proof", proof), *_sources(statement, shown)

@@ -77,7 +77,7 @@ def _require_matplotlib(ax: object) -> None:
     try:
         from matplotlib.axes import Axes
     except ImportError:
-        raise OutputError("plots need Matplotlib; install it with: pip install 'symbound[plot]'") from None
+        raise OutputError("plots need Matplotlib; install it with: pip install matplotlib") from None
     if not isinstance(ax, Axes | None):
         raise InputError(f"ax takes one Matplotlib Axes, not {type(ax).__name__}")
 

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple, TypeAlias
 import sympy as sp
 
 from symbound import exact
-from symbound.numeric import Real, floor, holds_at
+from symbound.numeric import Real, ceiling, holds_at
 from symbound.planning.certificates import certify
 from symbound.planning.methods import METHODS, Method
-from symbound.proof.answers import ERROR_RATE, ERRORS, RISK, solution
+from symbound.proof.answers import ERROR_RATE, ERRORS, RISK
 from symbound.relations import Region, Relation
 from symbound.render import with_numbers
 from symbound.solving import Solution
@@ -58,10 +58,7 @@ def of_result(result: Any, unknown: sp.Symbol, names: Collection[str]) -> Questi
 
 @lru_cache(maxsize=256)
 def _solved(result: Any, unknown: sp.Symbol, counted: bool) -> Solution:
-    if unknown != RISK:
-        return result.solve(unknown)
-    from_below = result.kind != "bound" and result.relation.op[0] == ">"
-    return solution(result, Relation(result.expr, ">=" if from_below else "<=", RISK), RISK, counted)
+    return result.solve(unknown) if unknown != RISK else result.solve_for_value([ERRORS.name] * counted)
 
 
 def of_theorem(name: str, unknown: sp.Symbol, names: Collection[str]) -> Question:
@@ -79,9 +76,9 @@ def of_theorem(name: str, unknown: sp.Symbol, names: Collection[str]) -> Questio
 
 
 def _risk(method: Method, **values: Any) -> Real:
-    if ERROR_RATE.name in values:  # the most errors that keep within the rate
+    if ERROR_RATE.name in values:  # rounded up, since a rate such as 1/30 may arrive rounded down
         given = in_range({"m": values["m"], ERROR_RATE.name: values.pop(ERROR_RATE.name)})
-        values[ERRORS.name] = floor(ERROR_RATE * m, by_symbol(given))
+        values[ERRORS.name] = ceiling(ERROR_RATE * m, by_symbol(given))
     return certify(method=method.name, **values).risk
 
 

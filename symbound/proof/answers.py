@@ -2,86 +2,79 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any
 
 import sympy as sp
 
 from symbound import exact
-from symbound.errors import InputError
+from symbound.errors import InputError, StepError
 from symbound.functions import BinInv, HypInv
+from symbound.inequalities import holds
+from symbound.narration import WorkedLimit
 from symbound.parsing import as_symbol
+from symbound.proof.inputs import class_in
 from symbound.proof.kernel import Result
 from symbound.proof.logic import with_known_ranges
 from symbound.relations import Region, Relation
-from symbound.render import Typeset, text
+from symbound.render import text
 from symbound.solving import Solution, solve_relation
 from symbound.statements.events import Holds, Quantified, substituted
-from symbound.statements.prose import Prose, prose
-from symbound.statements.quantities import errors, is_sample, quantities
-from symbound.symbols import default_ranges, eps, err
+from symbound.statements.prose import prose
+from symbound.statements.quantities import is_sample, quantities
+from symbound.symbols import default_ranges, delta, eps, err
 
-RISK, ERRORS, ERROR_RATE = sp.symbols("risk errors error_rate")
+RISK, VALUE, ERRORS, ERROR_RATE = sp.symbols("risk value errors error_rate")
 
 
 def _is_training_error(quantity: sp.Expr) -> bool:
     return quantity.func == err and is_sample(quantity.args[-1])
 
 
-def _in_plain_symbols(
+def inputs_for(*terms: sp.Expr) -> dict[sp.Expr, sp.Expr]:
+    """The plain symbol that stands for each opaque quantity: the name of its function."""
+    return {q: ERROR_RATE if _is_training_error(q) else sp.Symbol(q.func.__name__) for q in quantities(terms)}
+
+
+def _posed(
     result: Result, relation: Relation, counted: bool
 ) -> tuple[Relation, Region, dict[sp.Expr, sp.Expr]]:
-    """Each opaque quantity becomes an input named after it; the training error, a count if ``counted``."""
-    opaque = quantities([relation.lhs, relation.rhs])
-    inputs = {q: ERROR_RATE if _is_training_error(q) else sp.Symbol(q.func.__name__) for q in opaque}
-    if len(set(inputs.values())) < len(inputs) or set(inputs.values()) & set(result.parameters):
-        raise InputError(f"{text(relation)} has two quantities of one name, so it cannot take them as inputs")
-    region = with_known_ranges(result.region, result.setting, [relation])
-    size = result.setting.sample_size
-    if size is not None and (
-        any(q.func == errors for q in opaque) or (counted and ERROR_RATE in inputs.values())
-    ):
-        inputs |= {q: ERRORS / size for q in opaque if _is_training_error(q)}
+    """The relation and its conditions in plain symbols; the training error is a count if ``counted``."""
+    inputs = inputs_for(relation.lhs, relation.rhs)
+    names = [*inputs.values(), *relation.free_symbols & {RISK, VALUE}]
+    if len(set(names)) < len(names) or set(names) & set(result.parameters):
+        raise InputError(f"two different things in {text(relation)} have one name; rename the parameter")
+    region, size = with_known_ranges(result.region, result.setting, [relation]), result.setting.sample_size
+    if size is not None and (ERRORS in names or (counted and ERROR_RATE in names)):
+        inputs |= {quantity: ERRORS / size for quantity in inputs if _is_training_error(quantity)}
         counts = Region((Relation(ERRORS, ">=", 0), Relation(ERRORS, "<=", size)), frozenset({ERRORS}))
-        region = result.region & counts & _without(region, [q for q in opaque if inputs[q].has(ERRORS)])
-    region = Region(substituted(region.conditions, inputs), region.integers)
-    relation = substituted(relation, inputs)
-    region = _without(region, quantities(side for c in region.conditions for side in (c.lhs, c.rhs)))
-    return relation, default_ranges(relation.free_symbols - region.free_symbols - {RISK}) & region, inputs
-
-
-def _without(region: Region, terms: list[sp.Expr]) -> Region:
-    kept = (c for c in region.conditions if not (terms and (c.lhs.has(*terms) or c.rhs.has(*terms))))
-    return Region(tuple(kept), region.integers)
-
-
-def solution(result: Result, relation: Relation, unknown: object, counted: bool | None = None) -> Solution:
-    symbol = as_symbol(unknown)
-    if counted is None:
-        counted = symbol == ERRORS or relation.slack.has(BinInv, HypInv)
-    posed, region, inputs = _in_plain_symbols(result, relation, counted)
-    caveats: list[Prose] = [prose("This rests on the assumption that {}.", claim) for claim in result.assumed]
-    caveats += [
-        prose(
-            "The input {} stands for {}, which changes with {}: give a value that bounds it there.",
-            name,
-            q,
-            symbol,
-        )
-        for q, name in inputs.items()
-        if symbol in q.free_symbols
+        ranges = (c for c in region.conditions if not (c.lhs in inputs and inputs[c.lhs].has(ERRORS)))
+        region = Region(tuple(ranges), region.integers) & counts
+    # A quantity that only the conditions speak of still has to have a value that meets them.
+    unseen = [
+        q for q in quantities(side for c in region.conditions for side in (c.lhs, c.rhs)) if q not in inputs
     ]
-    solved = solve_relation(posed, symbol, region, necessary=result.kind == "fact" and symbol != RISK)
+    stand_ins = {q: sp.Symbol(f"{q.func.__name__}_{number}") for number, q in enumerate(unseen, 1)}
+    region = Region(substituted(region.conditions, inputs | stand_ins), region.integers)
+    relation = substituted(relation, inputs)
+    return (
+        relation,
+        default_ranges(relation.free_symbols - region.free_symbols - {RISK, VALUE}) & region,
+        inputs,
+    )
+
+
+def solution(result: Result, relation: Relation, unknown: object, counted: bool = False) -> Solution:
+    symbol = as_symbol(unknown)
+    # A rate such as 1/30 arrives rounded, and the exact tails would then count an error too few.
+    counted = counted or symbol == ERRORS or relation.slack.has(BinInv, HypInv)
+    posed, region, inputs = _posed(result, relation, counted)
+    varying = "The input {} stands for {}, which changes with {}: give a value that bounds it there."
+    caveats = [prose("This rests on the assumption that {}.", claim) for claim in result.assumed]
+    caveats += [prose(varying, name, q, symbol) for q, name in inputs.items() if symbol in q.free_symbols]
+    solved = solve_relation(posed, symbol, region, necessary=result.kind == "fact" and symbol != VALUE)
     return replace(solved, basis=result, caveats=tuple(caveats))
-
-
-def _solved_for_risk(result: Result, relation: Relation, values: Mapping[str, object]) -> Solution:
-    return solution(result, relation, RISK, counted=ERRORS.name in values)
-
-
-def value(result: Result, relation: Relation, digits: int, values: Mapping[str, object]) -> Any:
-    return _solved_for_risk(result, relation, values).evaluate(digits=digits, **values)
 
 
 class Estimate(Result):
@@ -102,26 +95,49 @@ class Estimate(Result):
 
     def solve(self, unknown: object) -> Solution:
         """Solve a fact as it stands. Solve a guarantee for its gap to be at most eps or, where its right
-        side is not the training error plus a gap, for that side to be at most ``risk``."""
+        side is not an error plus a gap, for that side to be at most ``risk``."""
+        self._require_confidence()
         if self.kind == "fact":
             return solution(self, self.relation, unknown)
-        return solution(self, self._goal(), unknown)
+        gap = exact.substitute(self.expr, dict.fromkeys(self.expr.atoms(err), 0))
+        is_sum = self.expr - gap == sum(self.expr.atoms(err)) and not gap.has(BinInv, eps)
+        goal = Relation(gap, "<=", eps) if is_sum and self.relation.op[0] == "<" else self._limit(RISK)
+        return solution(self, goal, unknown)
 
-    def _goal(self) -> Relation:
-        observed = [q for q in quantities([self.expr]) if _is_training_error(q)]
-        gap = exact.substitute(self.expr, dict.fromkeys(observed, 0))
-        if self.relation.op[0] == "<" and self.expr - gap == sum(observed) and not gap.has(BinInv, eps):
-            return Relation(gap, "<=", eps)
-        return self._limit()
+    def solve_for_value(self, names: Collection[str] = ()) -> Solution:
+        """The solution whose answer is the right side itself, from inputs of these names."""
+        self._require_confidence()
+        unknown = VALUE if self.kind == "fact" else RISK
+        return solution(self, self._limit(unknown), unknown, counted=ERRORS.name in names)
 
-    def _limit(self) -> Relation:
-        return Relation(self.expr, ">=" if self.relation.op[0] == ">" else "<=", RISK)
+    def _limit(self, unknown: sp.Symbol) -> Relation:
+        return Relation(self.expr, ">=" if self.relation.op[0] == ">" else "<=", unknown)
+
+    def _require_confidence(self) -> None:
+        """A number read off a guarantee means nothing unless its chance of failing is known."""
+        if self.given:
+            raise StepError("this fact holds only on a good event; conclude from it, and solve that bound")
+        limit = delta if self.chance.free_symbols else sp.S.One
+        if self.chance != limit and not holds(Relation(self.chance, "<=", limit), self.region):
+            raise StepError(
+                f"this guarantee fails with probability {text(self.chance)}, which is not at most"
+                f" {text(limit)}; solve its .complement() instead, or share delta out with subs"
+            )
+
+    def _require_exact_figures(self, values: Mapping[str, object]) -> None:
+        for name, value in values.items():
+            if (named_class := class_in(value)) is not None:
+                self.figure_of(named_class, as_symbol(name))
 
     def evaluate(self, /, digits: int = 15, **values: object) -> Any:
         """The right side, rounded outwards. Give the training error as ``errors=`` or ``error_rate=``, and
         any other observed quantity by its name."""
-        return value(self, self._limit(), digits, values)
+        self._require_exact_figures(values)
+        return self.solve_for_value(values).evaluate(digits, **values)
 
-    def example(self, /, digits: int = 15, **values: object) -> Typeset:
+    def example(self, /, digits: int = 4, **values: object) -> WorkedLimit:
         """The right side as a worked example."""
-        return _solved_for_risk(self, self._limit(), values).example(digits, **values)
+        self._require_exact_figures(values)
+        solved = self.solve_for_value(values)
+        worked, claim = solved.example(digits, **values), replace(self.relation, rhs=solved.inequality.lhs)
+        return WorkedLimit(self, claim, worked.values, worked.answer.value)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Collection
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import sympy as sp
 
@@ -10,7 +12,7 @@ from symbound.errors import InputError, StepError
 from symbound.inequalities import decide
 from symbound.narration import event_math
 from symbound.proof import answers
-from symbound.proof.conditions import stated, with_named_ranges
+from symbound.proof.conditions import narrowed, stated, with_named_ranges
 from symbound.proof.facts import Fact, calc, instance
 from symbound.proof.inputs import as_event, as_term, partial_operations
 from symbound.proof.kernel import Result, derive, inherited
@@ -19,11 +21,11 @@ from symbound.proof.logic import implies, with_known_ranges
 from symbound.relations import Region, Relation
 from symbound.render import text
 from symbound.statements import events
-from symbound.statements.events import Event, Junction, Quantified
+from symbound.statements.events import Event, Holds, Quantified
 from symbound.statements.prose import prose
 from symbound.statements.setting import Setting
 from symbound.statements.steps import Link, Step
-from symbound.statements.variables import Hypothesis
+from symbound.statements.variables import REALS, Hypothesis
 from symbound.symbols import delta, eps
 
 if TYPE_CHECKING:
@@ -41,12 +43,10 @@ class Bound(Result):
 
     def relax(self, weaker: object, where: object = (), by: object = None, reason: object = None) -> Bound:
         """The same event with a larger bound; ``where`` adds conditions."""
-        grounds, claim = (
-            sure_grounds(by),
-            Relation(self.expr, "<=", as_term(weaker), partial_operations(weaker)),
-        )
+        grounds = sure_grounds(by)
+        claim = Relation(self.expr, "<=", as_term(weaker), partial_operations(weaker))
         region, setting = inherited([self, *grounds.facts])
-        region = with_named_ranges(region & stated(where, (), weaker), claim.free_symbols)
+        region = with_named_ranges(narrowed(region, stated(where, (), weaker)), claim.free_symbols)
         failure = "a bound may only be relaxed to a larger one, but"
         link = checked_link(claim, grounds, region, setting, reason=reason, failure=failure)
         return derive(Bound, self.event, claim.rhs, Step("relax", (self,), links=(link,)), region, setting)
@@ -55,7 +55,8 @@ class Bound(Result):
         """The same bound for an event that implies this bound's event."""
         grounds, smaller = sure_grounds(by), as_event(event)
         region, setting = inherited([self, *grounds.facts])
-        region = with_named_ranges(region & stated(where), events.free_symbols(smaller))
+        region = with_named_ranges(narrowed(region, stated(where)), events.free_symbols(smaller))
+        setting &= smaller.origin[1] if smaller.origin else Setting()
         require_defined(smaller, region, setting)
         premises = [*(fact.event for fact in grounds.facts), smaller]
         verdict = implies(premises, self.event, region, setting, grounds.lemmas)
@@ -75,7 +76,8 @@ class Bound(Result):
         solution = self.solve(radius)
         if solution.expr is None:
             raise StepError(f"there is no closed form for {solution.unknown}; use solve(...).evaluate(...)")
-        chosen = self.subs({solution.unknown: solution.expr})
+        in_quantities = {name: quantity for quantity, name in answers.inputs_for(self.expr).items()}
+        chosen = self.subs({solution.unknown: events.substituted(solution.expr, in_quantities)})
         return (chosen if chosen.expr == delta else chosen.relax(delta)).complement()
 
     def solve(self, unknown: object) -> Solution:
@@ -84,7 +86,15 @@ class Bound(Result):
 
     def evaluate(self, /, digits: int = 15, **values: object) -> Any:
         """The bound on the probability at these values, rounded up."""
-        return answers.value(self, Relation(self.expr, "<=", answers.RISK), digits, values)
+        return self.solve_for_value(values).evaluate(digits, **values)
+
+    def solve_for_value(self, names: Collection[str] = ()) -> Solution:
+        return answers.solution(self, Relation(self.expr, "<=", answers.RISK), answers.RISK)
+
+    def at(self, *_: object) -> NoReturn:
+        raise StepError("a bound is about the bad event; pass to the good one first, with .complement()")
+
+    conclude = at
 
 
 class Guarantee(answers.Estimate):
@@ -93,6 +103,7 @@ class Guarantee(answers.Estimate):
     kind = "guarantee"
 
     def complement(self) -> Bound:
+        """The bound on the chance that the event fails."""
         step = Step("complement", (self,))
         return derive(Bound, events.negation(self.event), self.chance, step, self.region, self.setting)
 
@@ -105,8 +116,8 @@ class Guarantee(answers.Estimate):
         an arbitrary member of a class, so that it is proved of all members at once, the bound says so."""
         if not isinstance(fact, Fact):
             raise InputError(f"conclude takes a calc chain or another fact, not {type(fact).__name__}")
-        parts = self.event.parts if isinstance(self.event, Junction) and self.event.every else ()
-        if any(good.event != self.event and good.event not in parts for good in fact.given):
+        paid_for = set(events.conjuncts(self.event))
+        if not all(paid_for.issuperset(events.conjuncts(good.event)) for good in fact.given):
             raise StepError(
                 "the chain uses another good event, whose chance of failing is not paid for; join the two"
                 " with union(...) and conclude from that"
@@ -126,6 +137,9 @@ class Guarantee(answers.Estimate):
     ) -> Guarantee:
         """The same guarantee with a weaker right side, which may depend on the sample."""
         claim = self.relation
+        if isinstance(self.event, Quantified) and self.event.domain == REALS:
+            wider = replace(self.event, body=Holds(replace(claim, rhs=as_term(weaker))))
+            return self.complement().includes(~wider, where, by, reason).complement()
         good = self.at(self.event.variables[0]) if isinstance(self.event, Quantified) else self
         chain = calc(claim.lhs, where=self.region & stated(where))._extended(claim.op, claim.rhs, good, None)
         weakened = chain.le(weaker, by, reason) if claim.op[0] == "<" else chain.ge(weaker, by, reason)

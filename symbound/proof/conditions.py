@@ -40,8 +40,10 @@ def _requiring(region: Region, condition: Relation, newcomers: set[sp.Symbol], o
     plain = condition.lhs.is_Symbol and condition.rhs.is_Rational
     if condition in region.conditions or holds(condition, region, quick=plain):
         return region
-    if holds(condition.negated(), region, quick=plain) or not condition.free_symbols:
+    if holds(condition.negated(), region, quick=plain):
         raise ConditionError(f"{of} needs {text(condition)}, which is false")
+    if not condition.free_symbols:
+        raise ConditionError(f"{of} needs {text(condition)}, which cannot be shown")
     # n > 0 reads better than 3^n >= 1, and a name with no stated range is positive throughout symbound.
     positive = region & default_ranges(newcomers & condition.free_symbols, region)
     if not plain and positive != region and holds(condition, positive):
@@ -81,6 +83,16 @@ def with_named_ranges(region: Region, symbols: Iterable[sp.Symbol]) -> Region:
     conditions = tuple(condition for condition in usual.conditions if not ends.intersection(_ends(condition)))
     integers = frozenset(symbol for symbol in usual.integers if (symbol, ">") not in ends)
     return Region(conditions, integers) & region
+
+
+def narrowed(region: Region, where: Region) -> Region:
+    """Both regions, less each earlier side condition that the new ones have made redundant."""
+    both = region & where
+    for condition in region.conditions if where.conditions else ():
+        if condition not in where.conditions and not (condition.lhs.is_Symbol and _ends(condition)):
+            others = Region(tuple(other for other in both.conditions if other != condition), both.integers)
+            both = others if holds(condition, others) else both
+    return both
 
 
 def _ends(condition: Relation) -> list[tuple[sp.Expr, str]]:

@@ -14,7 +14,7 @@ from symbound.proof.kernel import derive, inherited
 from symbound.proof.links import as_grounds, checked_link
 from symbound.relations import Op, Region, Relation
 from symbound.render import text
-from symbound.statements.events import Holds, Quantified
+from symbound.statements.events import Holds, Quantified, all_of, conjuncts
 from symbound.statements.setting import Setting, class_name
 from symbound.statements.steps import Statement, Step
 from symbound.statements.variables import Hypothesis
@@ -36,20 +36,24 @@ class Fact(Estimate):
 
 
 def instance(statement: Statement, hypothesis: object, given: tuple[Statement, ...]) -> Fact:
-    event = statement.event
     if not isinstance(hypothesis, Hypothesis):
         raise InputError(
             f"at() takes a hypothesis from erm_output, best_in or hypothesis, not {hypothesis!r}"
         )
-    if not (isinstance(event, Quantified) and event.every and event.domain.kind in ("class", "posteriors")):
+    parts = (part for part in conjuncts(statement.event) if isinstance(part, Quantified) and part.every)
+    universals = [part for part in parts if part.domain.kind in ("class", "posteriors")]
+    if not universals:
         raise StepError(
-            f"this statement is not about every hypothesis of a class, so it says nothing of"
+            "this statement is not about every hypothesis of a class, so it says nothing of"
             f" {text(hypothesis)}; take the union over the class first"
         )
-    if hypothesis.domain != event.domain:
-        raise StepError(f"{text(hypothesis)} is not known to belong to {text(class_name(event.domain))}")
+    covering = [part.at((hypothesis,)) for part in universals if part.domain == hypothesis.domain]
+    if not covering:
+        raise StepError(
+            f"{text(hypothesis)} is not known to belong to {text(class_name(universals[0].domain))}"
+        )
     step = Step("instance", (statement,), subject=hypothesis)
-    return derive(Fact, event.at((hypothesis,)), sp.S.Zero, step, statement.region, statement.setting, given)
+    return derive(Fact, all_of(*covering), sp.S.Zero, step, statement.region, statement.setting, given)
 
 
 class Chain(Fact):

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import sympy as sp
 
+from symbound.errors import InputError
 from symbound.parsing import as_symbol
 from symbound.proof.facts import Fact
-from symbound.proof.inputs import as_class
+from symbound.proof.inputs import Minimiser, as_class
 from symbound.proof.kernel import derive
 from symbound.relations import Region, Relation
 from symbound.statements.events import Event, Holds, Quantified
 from symbound.statements.prose import Prose, prose
-from symbound.statements.setting import Setting
+from symbound.statements.setting import Setting, bounded_loss
 from symbound.statements.steps import Step
 from symbound.statements.variables import Domain, Hypothesis
 from symbound.symbols import D, H, S, err
@@ -31,21 +32,28 @@ def by_definition(event: Event, why: Prose, setting: Setting | None = None) -> F
     return derive(Fact, event, sp.S.Zero, Step("definition", words=why), Region(), setting or Setting())
 
 
-class Minimiser(Hypothesis):
-    __slots__ = ()
-    domain: Domain
+def optimality(minimiser: Minimiser) -> Fact:
+    data, which = (S, "training") if minimiser.role == "erm" else (D, "true")
+    least = Relation(err(minimiser, data), "<=", err(member(minimiser.domain), data))
+    return by_definition(for_every(minimiser.domain, least), prose("{} has least {} error", minimiser, which))
 
-    @property
-    def optimality(self) -> Fact:
-        """No member of the class has a smaller error of the kind that this one minimises."""
-        data, which = (S, "training") if self.role == "erm" else (D, "true")
-        least = Relation(err(self, data), "<=", err(member(self.domain), data))
-        return by_definition(for_every(self.domain, least), prose("{} has least {} error", self, which))
+
+def realizable(of: object = H) -> Fact:
+    """Supposes that the best member of the class has no true error, so that it has no training error."""
+    best = best_in(of)
+    perfect = Setting(premises=(Holds(Relation(err(best, D), "==", 0)),))
+    why = prose("{} never errs", best)
+    return by_definition(Holds(Relation(err(best, S), "==", 0)), why, bounded_loss() & perfect)
 
 
 def _class_of(of: object) -> Domain:
-    """A class is given as for ``union``, or by one of its members."""
-    return of.domain if isinstance(of, Hypothesis) and of.domain else as_class(of).domain
+    """A class is given by its letter, as a named class, or by one of its members."""
+    if isinstance(of, Hypothesis) and of.domain:
+        return of.domain
+    given = as_class(of)
+    if not (given.domain.identity or given.size.is_Symbol):
+        raise InputError("name the class by a letter such as H; its size comes from the union over it")
+    return given.domain
 
 
 def hypothesis(name: str = "h", of: object = None) -> Hypothesis:

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from hashlib import sha256
+from typing import TYPE_CHECKING
 
 import sympy as sp
 from sympy.core.function import AppliedUndef
@@ -14,17 +17,44 @@ from symbound.relations import Region, Relation
 from symbound.render import text
 from symbound.statements import events
 from symbound.statements.events import Event, Holds
-from symbound.statements.quantities import OF_A_CLASS, OF_A_HYPOTHESIS, depends_on_sample, is_parameter
+from symbound.statements.quantities import (
+    OF_A_CLASS,
+    OF_A_HYPOTHESIS,
+    depends_on_sample,
+    hypotheses,
+    is_parameter,
+    losses,
+)
 from symbound.statements.setting import Setting, class_name, supposing
 from symbound.statements.variables import Domain, Hypothesis, Variable
-from symbound.symbols import ClassLike, is_class
+from symbound.symbols import NAMED_RANGES, ClassLike, H, is_class
+
+if TYPE_CHECKING:
+    from symbound.proof.facts import Fact
 
 CLASS_H = Domain("class", "H")
 FIXED = Hypothesis("h")
+
+
+class Minimiser(Hypothesis):
+    """A member of a class with the least training error, or the least true error."""
+
+    __slots__ = ()
+    domain: Domain
+
+    @property
+    def optimality(self) -> Fact:
+        """No member of the class has a smaller error of the kind that this one minimises."""
+        from symbound.proof.hypotheses import optimality
+
+        return optimality(self)
+
+
 _BY_NAME = {
     "h": FIXED,
-    "h_hat": Hypothesis("h_hat", "erm", CLASS_H),
-    "h_star": Hypothesis("h_star", "best", CLASS_H),
+    "h_hat": Minimiser("h_hat", "erm", CLASS_H),
+    "h_star": Minimiser("h_star", "best", CLASS_H),
+    "h_S": Hypothesis("h_S", "learned"),
 }
 
 
@@ -32,14 +62,16 @@ def _with_labels(expr: sp.Expr) -> sp.Expr:
     """Typed text knows only plain symbols; in err(h_hat, D) or growth(H, m) the first is a label."""
     relabelled = {}
     for call in expr.atoms(AppliedUndef):
-        if call.args and type(name := call.args[0]) is sp.Symbol:
-            if call.func in OF_A_CLASS:
-                relabelled[call] = call.func(Variable(name.name), *call.args[1:])
+        args = [_BY_NAME.get(arg.name, arg) if type(arg) is sp.Symbol else arg for arg in call.args]
+        if args and type(args[0]) is sp.Symbol:
+            if call.func in OF_A_CLASS and len(args) == (1 if call.func in (hypotheses, losses) else 2):
+                args[0] = Variable(args[0].name)
             elif call.func in OF_A_HYPOTHESIS:
                 # Nothing is known of how any other hypothesis was chosen, so it may depend on the sample.
-                hypothesis = _BY_NAME.get(name.name, Hypothesis(name.name, "learned"))
-                relabelled[call] = call.func(hypothesis, *call.args[1:])
-    return exact.substitute(expr, relabelled)
+                args[0] = Hypothesis(args[0].name, "learned")
+        relabelled[call] = call.func(*args)
+    learned = {sp.Symbol(name): h for name, h in _BY_NAME.items() if h.depends_on_sample}
+    return exact.substitute(exact.substitute(expr, relabelled), learned) if expr.free_symbols else expr
 
 
 def as_term(value: object) -> sp.Expr:
@@ -100,25 +132,43 @@ class GivenClass:
     region: Region
 
 
+def class_in(value: object) -> ClassLike | None:
+    """The class that the value is or, as text such as "conjunctions(10)", names."""
+    if isinstance(value, str) and len(value) > 2 and value.strip()[:1].isalpha():
+        from symbound.classes import named
+
+        return named(value)
+    return value if is_class(value) else None
+
+
 def description_of(hypothesis_class: ClassLike, domain: Domain) -> Setting:
-    return supposing(
-        "class", "Let {} be the class {}.", class_name(domain), hypothesis_class.name, subject=domain
-    )
+    """Its parameters are among the values, so that the supposition follows a later ``subs``."""
+    symbols = sorted(hypothesis_class.region.free_symbols, key=str)
+    values = [Relation(Variable(symbol.name), "==", symbol) for symbol in symbols]
+    pattern = "Let {} be the class {}" + " with {}" * bool(values) + " and {}" * (len(values) - 1) + "."
+    return supposing("class", pattern, class_name(domain), hypothesis_class.name, *values, subject=domain)
 
 
 def as_class(value: object) -> GivenClass:
-    if is_class(value):
-        domain = Domain("class", "H", value.name)
-        return GivenClass(domain, value.size, description_of(value, domain), value.region)
+    if (given := class_in(value)) is not None:
+        region, rows = given.region, list(given) if isinstance(given, Iterable) else None
+        domain = Domain("class", "H", given.name, sha256(repr(rows).encode()).hexdigest() if rows else "")
+        return GivenClass(domain, given.size, description_of(given, domain), region)
     infinite = isinstance(value, float | sp.Basic) and value == sp.oo
     size = sp.oo if infinite else as_parameter(value, "the class")
-    return GivenClass(Domain("class", size.name) if size.is_Symbol else CLASS_H, size, Setting(), Region())
+    if size != H and size in NAMED_RANGES:
+        raise InputError(
+            f"{size} has a meaning of its own, so it cannot name a class; use H or another letter"
+        )
+    domain = Domain("class", size.name) if size.is_Symbol else CLASS_H
+    return GivenClass(domain, size, Setting(), Region())
 
 
 def as_domain(label: object) -> Domain:
     """A class known only by its letter, for rules that count its labellings rather than its members."""
-    if is_class(label) or not (letter := as_parameter(label, "the class")).is_Symbol:
+    given = as_class(label)
+    if given.domain.identity or not given.size.is_Symbol:
         raise InputError(
             "over= takes a letter such as H here; put a particular class in afterwards with subs"
         )
-    return Domain("class", letter.name)
+    return given.domain

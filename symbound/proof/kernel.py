@@ -12,18 +12,18 @@ from symbound import narration
 from symbound.errors import ConditionError, InputError, StepError, unknown_name
 from symbound.inequalities import holds
 from symbound.parsing import as_symbol
-from symbound.proof.conditions import require_possible, requiring, where_defined
-from symbound.proof.inputs import as_parameter, description_of
+from symbound.proof.coherence import require_coherent
+from symbound.proof.conditions import requiring, where_defined
+from symbound.proof.inputs import as_parameter, class_in, description_of
 from symbound.relations import Region
 from symbound.render import Detail, Typeset, text
 from symbound.statements import events
 from symbound.statements.events import Event, Holds, substituted
 from symbound.statements.prose import Block, Prose, prose
-from symbound.statements.quantities import depends_on_sample, is_parameter
+from symbound.statements.quantities import is_parameter
 from symbound.statements.setting import Setting
 from symbound.statements.steps import Statement, Step, Title
-from symbound.statements.variables import Hypothesis
-from symbound.symbols import ClassLike, is_class
+from symbound.symbols import ClassLike
 
 R = TypeVar("R", bound="Result")
 
@@ -48,17 +48,7 @@ def derive(
     given: tuple[Statement, ...] = (),
 ) -> R:
     """Make a statement. Only the rules in this package call this, each after its own checks."""
-    for term in (chance, *(side for c in region.conditions for side in (c.lhs, c.rhs))):
-        if depends_on_sample(term):
-            raise StepError(
-                f"{text(term)} depends on the sample, so it cannot be a probability bound or a condition:"
-                " those are fixed before the sample is drawn"
-            )
-    if clash := setting.clash():
-        first, second = (text(clause.words) for clause in clash)
-        raise StepError(f"these statements are about different things. One says: {first} The other: {second}")
-    require_possible(region)
-    _require_distinct_names(event)
+    require_coherent(event, chance, region, setting)
     cited = [citation for premise in step.support for citation in premise.cited]
     assumed = [assumption for premise in step.support for assumption in premise.assumed]
     statement, event = object.__new__(kind), replace(event, origin=(region, setting))
@@ -69,13 +59,6 @@ def derive(
         assumed.append(prose("{}", narration.claim(statement)))
     vars(statement).update(cited=tuple(dict.fromkeys(cited)), assumed=tuple(dict.fromkeys(assumed)))
     return statement
-
-
-def _require_distinct_names(event: Event) -> None:
-    names = [symbol.name for symbol in events.free_symbols(event) if isinstance(symbol, Hypothesis)]
-    if len(set(names)) < len(names):
-        twice = max(sorted(names), key=names.count)
-        raise StepError(f"two different hypotheses are both called {twice}; give one another name")
 
 
 class Result(Statement, Typeset):
@@ -90,8 +73,10 @@ class Result(Statement, Typeset):
     def conditions(self) -> tuple[Any, ...]:
         return self.region.conditions
 
-    def subs(self, values: Mapping[Any, object] | None = None, /, **named: object) -> Self:
-        """Put numbers, formulas or classes in place of parameters. The conditions are checked again."""
+    def subs(self, values: object = None, value: object = None, /, **named: object) -> Self:
+        """Put numbers, formulas or classes in place of parameters, given by name, as a dict or as one pair.
+        The conditions are checked again."""
+        values = values if value is None else {as_symbol(values): value}
         if not isinstance(values, Mapping | None):
             raise InputError("give subs its values by name, as in subs(H=729), or as a dict")
         if self.given:
@@ -102,15 +87,15 @@ class Result(Statement, Typeset):
         for symbol in given.keys() - set(self.parameters):
             raise unknown_name("parameter", symbol.name, map(str, self.parameters))
         mapping, region, setting = {}, Region(), Setting()
-        for symbol, value in given.items():
-            if is_class(value):
-                region &= value.region
-                value, described = self._figure(symbol, value)
+        for symbol, new in given.items():
+            if (named_class := class_in(new)) is not None:
+                region &= named_class.region
+                new, described = self.figure_of(named_class, symbol)
                 setting &= described
-            mapping[symbol] = as_parameter(value, symbol.name)
+            mapping[symbol] = as_parameter(new, symbol.name)
         return self._substituted(mapping, region, setting)
 
-    def _figure(self, symbol: sp.Symbol, named_class: ClassLike) -> tuple[sp.Expr, Setting]:
+    def figure_of(self, named_class: ClassLike, symbol: sp.Symbol) -> tuple[sp.Expr, Setting]:
         """The size or VC dimension of the class, whichever the setting says that ``symbol`` is."""
         for clause in self.setting.clauses:
             if clause.kind in _FIGURES and clause.values[-1] == symbol:

@@ -9,11 +9,12 @@ from symbound.errors import InputError, StepError
 from symbound.inequalities import Verdict, holds
 from symbound.narration import event_math
 from symbound.parsing import as_relations
+from symbound.proof.inputs import as_term
 from symbound.proof.logic import implies
 from symbound.relations import Region, Relation
 from symbound.render import text
 from symbound.statements import events
-from symbound.statements.events import Event, Holds
+from symbound.statements.events import Event, Holds, Quantified
 from symbound.statements.prose import Prose, listed, prose
 from symbound.statements.quantities import quantities
 from symbound.statements.setting import Setting
@@ -88,7 +89,8 @@ def refusal(
         words = prose("{} is false. {}", subject, verdict.explanation)
     elif point:
         cited = prose(" from {}", listed([event_math(premise) for premise in premises])) if premises else ""
-        words = prose("{} does not follow{}. {}", subject, cited, verdict.explanation)
+        values = [Relation(as_term(name), "==", value) for name, value in point.items()]
+        words = prose("{} does not follow{}. It could fail, at {}.", subject, cited, listed(values))
         words += prose(" {}", advice) if advice else Prose()
     else:
         remedy = "Add a condition with where=, cite a lemma with by=, or take smaller steps."
@@ -98,6 +100,8 @@ def refusal(
 
 def _advice(claim: Relation, premises: list[Event], region: Region) -> Prose | None:
     needed = quantities([claim.slack])
+    if any(isinstance(part, Quantified) for premise in premises for part in events.subevents(premise)):
+        return None
     known = tuple(relation for premise in premises for relation in events.relations(premise))
     if needed and not known:
         return prose(
@@ -107,7 +111,11 @@ def _advice(claim: Relation, premises: list[Event], region: Region) -> Prose | N
     if unmentioned := [quantity for quantity in needed if quantity not in spoken_of]:
         return prose("What it cites says nothing of {}.", listed(unmentioned))
     swapped = {q: err(q.args[0], S if q.args[-1] == D else D) for q in spoken_of if q.func == err}
-    if swapped and holds(claim, region.with_conditions(events.substituted(known, swapped))):
+    one_sided = all(
+        {relation.lhs, *relation.rhs.atoms(err)} <= swapped.keys() and relation.rhs.has(err)
+        for relation in known
+    )
+    if swapped and one_sided and holds(claim, region.with_conditions(events.substituted(known, swapped))):
         return prose(
             "The fact bounds the gap between true and training error on one side only, and this link needs"
             " the other side: start from a two-sided bound."

@@ -50,7 +50,10 @@ def fixed(hypothesis: object, rule: object) -> Hypothesis:
     if hypothesis is None:
         return FIXED
     if not isinstance(hypothesis, Hypothesis):
-        raise InputError(f"{rule} is about a hypothesis, from hypothesis() or best_in(), not {hypothesis!r}")
+        raise InputError(
+            f"{rule} takes a hypothesis first, from hypothesis() or best_in(), not {hypothesis!r}; give"
+            " anything else by name, as in radius=mu"
+        )
     if hypothesis.depends_on_sample:
         words = prose(
             "{} needs a hypothesis fixed before the sample is drawn, but {} depends on the sample. It was"

@@ -129,7 +129,7 @@ def _union_over(statement: Chancy, over: GivenClass, excluding: Hypothesis | Non
     if over.size == sp.oo:
         raise StepError(
             "the union bound adds one term for each hypothesis, so over an infinite class it gives infinity;"
-            " count labellings instead, as the VC bounds do, or weight the terms with weights='prior'"
+            " count labellings instead, as the VC bounds do"
         )
     event, setting, _ = over_class(statement, over.domain)
     setting &= over.setting & finite_class(over.domain, over.size)
@@ -152,6 +152,8 @@ def _union_over(statement: Chancy, over: GivenClass, excluding: Hypothesis | Non
 def _weighted_union(statement: Chancy, over: GivenClass, weights: str) -> Chancy:
     if weights not in ("prior", "code"):
         raise unknown_name("weights", weights, ("prior", "code"))
+    if over.size == sp.oo and over.domain.identity:
+        raise StepError(f"weights need a countable class, and {over.domain.identity} is not known to be one")
     on_delta = [condition for condition in statement.region.conditions if delta in condition.free_symbols]
     for_any_delta = set(on_delta) <= set(ranges_by_name([delta]).conditions)
     if (

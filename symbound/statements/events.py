@@ -9,33 +9,45 @@ from typing import Any, TypeAlias
 import sympy as sp
 
 from symbound import exact
-from symbound.errors import StepError
+from symbound.errors import InputError, StepError
 from symbound.relations import Relation
 from symbound.statements.prose import Prose, Template
 from symbound.statements.variables import Domain, Variable
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class _Connectives:
     # A statement's own event remembers that statement's region and setting, for rules that take it up.
     origin: Any = field(default=None, compare=False, repr=False, kw_only=True)
 
     def __and__(self: Event, other: Event) -> Event:  # type: ignore[misc]
-        return all_of(self, other)
+        return all_of(self, _checked(other))
 
     def __or__(self: Event, other: Event) -> Event:  # type: ignore[misc]
-        return any_of(self, other)
+        return any_of(self, _checked(other))
 
     def __invert__(self: Event) -> Event:  # type: ignore[misc]
         return negation(self)
 
+    def __repr__(self: Event) -> str:  # type: ignore[misc]
+        match self:
+            case Holds(relation):
+                return str(relation)
+            case Junction(every, parts):
+                return "(" + (" and " if every else " or ").join(map(repr, parts)) + ")"
+            case Quantified(every, variables, domain, body):
+                within = f" in {domain.name}" if domain.name else ""
+                return f"({'every' if every else 'some'} {', '.join(map(str, variables))}{within}: {body})"
+            case Worded(body):
+                return repr(body)
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, repr=False)
 class Holds(_Connectives):
     relation: Relation
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Junction(_Connectives):
     """All of the parts if ``every``, else at least one."""
 
@@ -43,7 +55,7 @@ class Junction(_Connectives):
     parts: tuple[Event, ...]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Quantified(_Connectives):
     """The body for every value of the variables in the domain if ``every``, else for some value."""
 
@@ -56,9 +68,9 @@ class Quantified(_Connectives):
         return substituted(self.body, dict(zip(self.variables, values, strict=True)))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Worded(_Connectives):
-    """An event with the library's words for it and for its negation, and a sentence that defines the
+    """An event with words for it and for its negation, and a sentence that defines the
     words. It means ``body``, and no more."""
 
     body: Event
@@ -68,6 +80,16 @@ class Worded(_Connectives):
 
 
 Event: TypeAlias = Holds | Junction | Quantified | Worded
+
+
+def _checked(other: object) -> Event:
+    if not isinstance(other, Event):
+        raise InputError(f"& and | join events; write sb.event({other!r}) to make one")
+    return other
+
+
+def conjuncts(event: Event) -> tuple[Event, ...]:
+    return event.parts if isinstance(event, Junction) and event.every else (event,)
 
 
 def _joined(every: bool, events: tuple[Event, ...]) -> Event:

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 import sympy as sp
 from sympy.core.function import AppliedUndef
 
-from symbound.relations import Relation
+from symbound.relations import Op, Relation
 from symbound.statements.variables import Hypothesis, Variable
 from symbound.symbols import D, err
 
@@ -29,9 +29,9 @@ KL = sp.Function("KL")
 errors = sp.Function("errors")  # errors(h, S): a count that is not m err(h, S)
 
 OF_A_CLASS = (hypotheses, losses, growth, rademacher, worst_gap)
-OF_A_HYPOTHESIS = (err, cumulant, variance, prior, length, errors)
+OF_A_HYPOTHESIS = (err, cumulant, variance, prior, length, errors, KL)
 
-_RANGES = {
+_RANGES: dict[object, tuple[tuple[Op, int], ...]] = {
     growth: ((">=", 1),),
     rademacher: ((">=", 0), ("<=", 1)),
     variance: ((">=", 0),),
@@ -68,6 +68,11 @@ def quantities(terms: Iterable[sp.Basic]) -> list[sp.Expr]:
 
 def known_range(quantity: sp.Expr, loss: tuple[sp.Expr, ...] | None) -> list[Relation]:
     """What holds of a quantity by its definition, given the range of the loss."""
+    subject = quantity.args[0] if quantity.args else None
     if quantity.func == err and loss:
         return [Relation(quantity, ">=", loss[0]), Relation(quantity, "<=", loss[1])]
-    return [Relation(quantity, op, limit) for op, limit in _RANGES.get(quantity.func, ())]  # type: ignore[arg-type]
+    if quantity.func == rademacher and isinstance(subject, AppliedUndef) and subject.func == losses:
+        return [Relation(quantity, ">=", 0)]
+    # With anything but a label inside, the function is a user's own that happens to share the name.
+    limits = _RANGES.get(quantity.func, ()) if isinstance(subject, Variable) else ()
+    return [Relation(quantity, op, limit) for op, limit in limits]

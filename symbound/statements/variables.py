@@ -16,11 +16,13 @@ class Variable(sp.Symbol):
 
 @dataclass(frozen=True)
 class Domain:
-    """What a quantifier ranges over. ``identity`` tells apart named classes that share a label."""
+    """What a quantifier ranges over. ``identity`` names a particular class, and ``content`` tells apart
+    classes of one name."""
 
     kind: Literal["class", "posteriors", "points", "reals"]
     name: str = ""
     identity: str = ""
+    content: str = ""
 
     @property
     def label(self) -> Variable:
@@ -50,13 +52,6 @@ class Hypothesis(Variable):
 
     def _hashable_content(self) -> tuple[str, ...]:
         return self.name, self.role, repr(self.domain)
-
-    def __eq__(self, other: object) -> bool:
-        # Subclasses add methods, not meaning.
-        return isinstance(other, Hypothesis) and self._hashable_content() == other._hashable_content()
-
-    def __hash__(self) -> int:
-        return hash(self._hashable_content())
 
     @property
     def depends_on_sample(self) -> bool:

@@ -10,7 +10,7 @@ from symbound.errors import unknown_name
 
 TOPICS = {
     "finite": "hoeffding agnostic uniform-convergence erm erm-direct erm-paired haussler-power haussler"
-    " occam occam-code",
+    " erm-realizable occam occam-code",
     "thresholds": "threshold-power threshold",
     "tails": "hoeffding-lemma hoeffding-by-chernoff hoeffding-upper hoeffding-class binomial-tail"
     " binomial-upper binomial-lower binomial-class chernoff-kl kl-upper kl-class chernoff-below"

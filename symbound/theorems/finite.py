@@ -97,6 +97,14 @@ def haussler() -> sb.Bound:
     return _exhaustion(for_any_eps, "Haussler's bound")
 
 
+def erm_realizable() -> sb.Bound:
+    """If the target is in a finite class, empirical risk minimisation has true error below eps."""
+    h_hat = sb.erm_output(H)
+    consistent = [h_hat.optimality.at(sb.best_in(H)), sb.realizable(H)]
+    fails = theorem("haussler").includes(err(h_hat, D) >= eps, by=consistent)
+    return fails.named("Empirical risk minimisation, realizable case", "Haussler (1988)")
+
+
 def _occam(weights: str, name: str) -> sb.Guarantee:
     shared = sb.union(theorem("hoeffding-upper"), over=H, weights=weights)
     return shared.named(name, "Blumer, Ehrenfeucht, Haussler and Warmuth (1987); Langford (2005)")

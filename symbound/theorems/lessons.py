@@ -9,7 +9,7 @@ from symbound.symbols import delta, eps, m
 from symbound.theorems import theorem
 
 
-def lesson(name: str, unknown: object = None, /, digits: int = 15, **values: object) -> Notes:
+def lesson(name: str, unknown: object = None, /, digits: int = 6, **values: object) -> Notes:
     """With no ``unknown``, a bound is solved for whichever of m, eps and delta has no value."""
     result = theorem(name)
     unknown = unknown or _usual_unknown(result, values)

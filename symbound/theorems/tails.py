@@ -93,7 +93,9 @@ def bernstein() -> sb.Bound:
     """Bennett's inequality with a rational exponent."""
     u = sp.Symbol("u")
     lemma = sb.check((1 + u) * sp.log(1 + u) - u >= u**2 / (2 + 2 * u / 3), where=[u >= 0])
-    simpler = theorem("bennett").relax(sp.exp(-m * eps**2 / (2 * v + 2 * b * eps / 3)), by=lemma)
+    simpler = theorem("bennett").relax(
+        sp.exp(-m * eps**2 / (2 * v + 2 * b * eps / 3)), by=lemma, reason="compare derivatives"
+    )
     return simpler.named("Bernstein's inequality", "Bernstein (1924)")
 
 

@@ -1,5 +1,5 @@
-"""Each constant, sign, comparison and choice in a script's proof is corrupted in turn. Either a step is refused,
-or whatever comes out is still true in every model that can be built."""
+"""Each constant, sign, comparison and choice in a script's proof is corrupted in turn. Either a step is
+refused, or whatever comes out is still true in every model that can be built."""
 
 import ast
 import copy

@@ -118,5 +118,5 @@ def test_missing_matplotlib_and_unknown_formats(monkeypatch, tmp_path):
     with pytest.raises(sb.OutputError, match="png"):
         sb.plot("hoeffding", against="m", eps=0.1, output=tmp_path / "plot.gif")
     monkeypatch.setitem(sys.modules, "matplotlib.axes", None)
-    with pytest.raises(sb.OutputError, match=r"symbound\[plot\]"):
+    with pytest.raises(sb.OutputError, match="pip install matplotlib"):
         sb.plot("hoeffding", against="m", eps=0.1)

@@ -172,7 +172,25 @@ class TestSubs:
             uniform().subs(esp=0.1)
 
     def test_a_bound_variable_is_not_captured(self):
-        assert t in sb.theorem("threshold").subs(eps=t).parameters
+        with pytest.raises(StepError, match="both called t"):
+            sb.theorem("threshold").subs(eps=t)
+
+    @pytest.mark.parametrize(
+        ("name", "values"),
+        [
+            ("pac-bayes-catoni", {"c": "sqrt(KL(Q, P)/m)"}),
+            ("uniform-convergence", {"eps": "gap(h_hat, D)"}),
+            ("hoeffding-class", {"delta": "w(h, D)"}),
+            ("erm", {"H": H / 2}),
+            ("erm", {"H": "thresholds"}),
+        ],
+    )
+    def test_typed_names_get_no_further_than_the_things_they_name(self, name, values):
+        with pytest.raises(StepError):
+            sb.theorem(name).subs(**values)
+
+    def test_a_class_by_name_and_a_single_pair(self):
+        assert uniform().subs(H="conjunctions(6)").expr == uniform().subs(H, 729).expr
 
     def test_a_lower_bound_needs_an_exact_dimension(self):
         with pytest.raises(StepError, match="exact"):
@@ -349,3 +367,86 @@ class TestChernoffMethod:
     def test_it_needs_a_moment_bound(self):
         with pytest.raises(StepError):
             sb.chernoff(sb.theorem("sauer"))
+
+
+class TestOneNameOneThing:
+    def test_a_chain_typed_as_text(self):
+        good = uniform(radius=mu).complement()
+        typed = sb.calc("err(h_hat, D)").le("err(h_hat, S) + mu", by=good.at(h_hat))
+        assert typed.event == sb.calc(err(h_hat, D)).le(err(h_hat, S) + mu, by=good).event
+
+    def test_two_matrices_are_two_classes(self):
+        small, large = sb.classes.from_matrix([[0, 1]]), sb.classes.from_matrix([[0, 1], [1, 0]])
+        good = sb.union(sb.hoeffding(), over=small).complement()
+        assert good.at(sb.erm_output(small)).given == (good,)
+        with pytest.raises(StepError, match="not known to belong"):
+            good.at(sb.erm_output(large))
+
+    def test_a_class_keeps_track_of_its_parameters(self):
+        any_n = sb.union(sb.hoeffding(), over=sb.classes.conjunctions(n))
+        assert "with n = 1" in " ".join(any_n.subs(n=1).text().split())
+        with pytest.raises(StepError, match="different things"):
+            sb.union(any_n, any_n.subs(n=1))
+
+    @pytest.mark.parametrize(
+        "step",
+        [
+            lambda: sb.erm_output(10**6),
+            lambda: sb.union(sb.hoeffding(), over=sb.d),
+            lambda: sb.independence("h_hat"),
+            lambda: sb.independence("S"),
+            lambda: sb.hoeffding(radius="risk").evaluate(m=100),
+            lambda: sb.calc("growth(t)").ge(1),
+            lambda: sb.union(sb.hoeffding(interval=(2, 3)), sb.independence()),
+            lambda: sb.union(sb.swap().subs(m=10), sb.swap().subs(m=20)),
+            lambda: sb.hoeffding().subs(m=1000).includes(sb.hoeffding().subs(m=10).event),
+            lambda: sb.union(sb.theorem("hoeffding-upper"), over=sb.classes.thresholds(), weights="prior"),
+            lambda: sb.hoeffding().event & (eps > 1),
+            lambda: sb.hoeffding([1]),
+            lambda: sb.hoeffding().at(h_hat),
+        ],
+    )
+    def test_refusals(self, step):
+        with pytest.raises(sb.SymboundError):
+            step()
+
+
+class TestNumbersFromGuarantees:
+    def test_the_chance_of_failing_is_not_ignored(self):
+        unshared = sb.union(sb.theorem("hoeffding-upper"), over=H)
+        with pytest.raises(StepError, match="not at most"):
+            unshared.solve(m)
+        assert unshared.subs(delta=delta / H).solve(m).evaluate(H=729, eps=0.1, delta=0.05) == 480
+
+    def test_a_value_may_be_zero_or_negative(self):
+        assert sb.theorem("binomial-lower").evaluate(m=10, errors=0, delta=0.05) == 0
+        assert sb.calc(log(x), where=x > 0).le(x - 1).evaluate(x=0.25) == -0.75
+        assert str(sb.calc(x - 1, where=x > 0).ge(log(x)).evaluate(x=0.25, digits=3)) == "-1.39"
+
+    def test_an_exact_tail_takes_a_count_and_no_rate(self):
+        with pytest.raises(sb.InputError, match="errors"):
+            sb.theorem("binomial-upper").evaluate(m=30, error_rate=1 / 30, delta=0.05)
+
+    @pytest.mark.parametrize("between", [x, err(h_star, D)])
+    def test_a_condition_binds_through_a_quantity_with_no_value(self, between):
+        small = sb.hoeffding().relax(2 * exp(-200 * m * eps**4), where=[eps <= between, between <= 0.1])
+        assert small.solve(m).evaluate(eps=0.1, delta=0.05) == 185
+        with pytest.raises(sb.DomainError):
+            small.solve(m).evaluate(eps=0.3, delta=0.05)
+
+    def test_a_lower_bound_is_no_risk_and_needs_an_exact_dimension(self):
+        needed = sb.theorem("lower-agnostic").evaluate(d=4, eps=0.01, delta=0.01)
+        assert (needed, needed.vacuous) == (125, False)
+        with pytest.raises(StepError, match="exact"):
+            sb.theorem("lower-agnostic").evaluate(d=sb.classes.depth_two_trees(3), eps=0.01, delta=0.01)
+
+    def test_any_bound_can_be_put_at_confidence(self):
+        assert sb.theorem("erm").at_confidence().solve(m).evaluate(H=729, eps=0.1, delta=0.05) == 2057
+        radius = sb.theorem("vc-growth").at_confidence().evaluate(growth=1, m=800, delta=0.04)
+        assert float(radius) == pytest.approx(0.2145966026)
+        assert sb.theorem("dkw").complement().relax(2 * eps).expr == 2 * eps
+
+    def test_a_union_of_good_events_serves_each(self):
+        upper, lower = (uniform(radius=mu, side=side).complement() for side in ("upper", "lower"))
+        good = sb.union(upper, lower)
+        assert good.conclude(two_mu_chain(good)).expr == uniform(radius=mu).expr

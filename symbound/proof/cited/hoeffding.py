@@ -23,8 +23,8 @@ def hoeffding(
     ``side`` is "upper" for a true error above the training error, "lower" for one below, or "both".
     ``h`` may be a combination such as ``h - h_star``, which stands for the difference of the losses.
     """
-    parts = h.as_coefficients_dict() if isinstance(h, sp.Add) else {h: sp.S.One}
-    weights = {fixed(part, HOEFFDING): as_parameter(weight, "a weight") for part, weight in parts.items()}
+    parts = h.as_coefficients_dict().items() if isinstance(h, sp.Add) else [(h, sp.S.One)]
+    weights = {fixed(part, HOEFFDING): as_parameter(weight, "a weight") for part, weight in parts}
     t, (low, high), side = as_parameter(radius, "radius"), as_interval(interval), checked_side(side)
     least = sum(weight * (low if weight > 0 else high) for weight in weights.values())
     greatest = sum(weight * (high if weight > 0 else low) for weight in weights.values())

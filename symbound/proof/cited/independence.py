@@ -8,6 +8,7 @@ import sympy as sp
 
 from symbound import exact
 from symbound.errors import InputError
+from symbound.narration import event_words
 from symbound.parsing import as_symbol
 from symbound.proof.bounds import Bound
 from symbound.proof.inputs import as_event, as_parameter
@@ -31,6 +32,15 @@ def _quantified(every: bool, names: object, domain: Domain, conditions: tuple[ob
 def event(*conditions: object) -> Event:
     """The event that all the conditions hold. Events combine with ``&``, ``|`` and ``~``."""
     return as_event(*conditions)
+
+
+def define(words: str, *conditions: object) -> Event:
+    """The same event as ``event`` gives, printed as ``words`` once a theorem has said what they mean."""
+    if not isinstance(words, str):
+        raise InputError(f"define takes words first, such as 'the output is consistent', not {words!r}")
+    body = as_event(*conditions)
+    meaning = prose("Say that {} when {}.", words, event_words(body))
+    return Worded(body, prose("{}", words), prose("it is false that {}", words), meaning)
 
 
 def some(variables: object, *conditions: object) -> Event:
@@ -117,7 +127,9 @@ def independence(region: object = None, at_least: object = None) -> Bound:
     if isinstance(region, Box):
         event, setting, mass_words, needs = _missed_box(region, p)
     elif isinstance(region, str):
-        event, setting, mass_words, needs = _missed_named_region(Variable(as_symbol(region).name), p)
+        event, setting, mass_words, needs = _missed_named_region(
+            as_parameter(as_symbol(region), "the region").name, p
+        )
     else:
         event, setting, mass_words, needs = _missed_mistakes(fixed(region, "the independence bound"), p)
     why = prose(
@@ -162,7 +174,8 @@ def _missed_box(region: Box, p: sp.Expr) -> _Missed:
     return event, supposing("distribution", "Let {} be uniform on {}.", D, cube), words, needs
 
 
-def _missed_named_region(name: Variable, p: sp.Expr) -> _Missed:
+def _missed_named_region(letter: str, p: sp.Expr) -> _Missed:
+    name = Variable(letter)
     hits = sp.Function("hits")(name, S)
     missed = Worded(
         Holds(Relation(hits, "==", 0)), prose("{} misses {}", S, name), prose("{} meets {}", S, name)

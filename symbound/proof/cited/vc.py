@@ -51,7 +51,9 @@ def swap(radius: object = eps / 2, consistent: bool = False) -> Bound:
     """Given the 2m points of a sample and its ghost, the chance that a fixed labelling has errors more than
     ``radius`` apart on the two; if ``consistent``, none on the sample yet ``radius`` on the ghost."""
     r = as_parameter(radius, "radius")
-    ghost = supposing("ghost", "Let {} be a second, independent sample of {} examples.", GHOST, m, subject=S)
+    ghost = supposing(
+        "ghost", "Let {} be a second, independent sample of {} examples.", GHOST, m, subject=GHOST
+    )
     shuffled = prose(
         "Fix the {} points, and let a fair coin decide which of each pair goes to {} and which to {}; this"
         " leaves their joint law unchanged. ",

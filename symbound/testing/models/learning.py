@@ -44,7 +44,7 @@ class Learning(Model):
 
     @classmethod
     def suits(cls, problem: Problem) -> bool:
-        names = {clause.values[-1] for clause in problem.clauses("class")}
+        names = {clause.values[1] for clause in problem.clauses("class")}
         return not (problem.on_points or problem.supposes_a_learner or len(names) > 1)
 
     def most_members(self, most: int) -> int:
@@ -55,7 +55,7 @@ class Learning(Model):
 
     def most_shattered(self, most: int) -> int:
         """The most points that can be given every labelling."""
-        named = (_points_shattered(clause.values[-1]) for clause in self.problem.clauses("class"))
+        named = (_points_shattered(clause.values[1]) for clause in self.problem.clauses("class"))
         limits = [self.floor(limit, most) for limit in (*self.problem.dimensions, *named)]
         if self.problem.sizes:
             limits.append(self.most_members(2 ** min(most, 1000)).bit_length() - 1)
