@@ -13,6 +13,7 @@ from symbound.numeric.decimals import integer_text
 from symbound.numeric.enclosures import Interval, Number, Values, interval_function
 from symbound.numeric.estimates import float_function
 from symbound.numeric.floats import float_interval, float_interval_function
+from symbound.numeric.quantity import shown
 from symbound.numeric.real import Enclosure, Real, Rounding, check_digits
 from symbound.numeric.roots import find_root, root_floor
 from symbound.numeric.search import least_integer
@@ -46,6 +47,7 @@ __all__ = [
     "is_defined",
     "least_integer",
     "root_floor",
+    "shown",
     "sign",
 ]
 

@@ -6,12 +6,14 @@ import math
 
 from symbound.errors import UndecidedError
 from symbound.numeric import dyadic as dy, elementary as el, intervals as iv
-from symbound.numeric.divergence import from_log_odds, just_below_one, probability, rough_log_odds
+from symbound.numeric.divergence import from_log_odds, just_below_one, probability, reach, rough_log_odds
 from symbound.numeric.dyadic import Dyadic
 from symbound.numeric.gamma import log_choose
 from symbound.numeric.intervals import Context, Ends
 from symbound.numeric.newton import Tangent, enclose_root
 
+_ROUGH_BITS = 200
+_HALF = dy.exactly(1, -1)
 MAX_TERMS = 1_000_000  # of one tail; fewer from about 500 digits, where each costs the square of its length
 _FLOAT_TRIALS, _FLOAT_TERMS = 10**9, 2000  # up to these sizes, doubles give a good first guess quickly
 
@@ -54,10 +56,8 @@ def _hazard(k: int, m: int, p: Ends, prec: int) -> Ends:
     slack = 4 * (m + 1) ** 2 * (highest - y + 1)  # how far the rounding of p can move a term
     x, lead = one - y, (m + 1) * y - k * one
     x_squared, b = x * x >> scale, rest * lead // (rest + 1)
-    limit, variance, distance = MAX_TERMS // (1 + (scale // 1600) ** 2), k * rest // m, lead >> scale
-    # The first n terms give about 3 (distance + n) sqrt(n / variance) bits, so a hopeless case shows at once.
-    if k > 2 * limit and 32 * (distance + limit) ** 2 * limit < prec**2 * variance:
-        raise too_many_terms()
+    variance, distance = k * rest // m, lead >> scale
+    limit = _term_limit(k, m, distance, prec)
     terms, previous, gained = [], b + 1, -math.log2(1 + math.isqrt(variance) // (distance + 1))
     for n in range(1, k + 1):
         odd, pairs = rest + 2 * n - 1, n * (k + 1 - n)
@@ -82,6 +82,15 @@ def _hazard(k: int, m: int, p: Ends, prec: int) -> Ends:
     return dy.exactly(low, -scale), dy.exactly(high, -scale)
 
 
+def _term_limit(k: int, m: int, distance: int, prec: int) -> int:
+    """How many terms the continued fraction may take, with k at that distance below the mean."""
+    limit = MAX_TERMS // (1 + (working_context(m, prec).prec // 1600) ** 2)
+    # The first n terms give about 3 (distance + n) sqrt(n / variance) bits, so a hopeless case shows at once.
+    if k > 2 * limit and 32 * (distance + limit) ** 2 * limit < prec**2 * (k * (m - k) // m):
+        raise too_many_terms()
+    return limit
+
+
 def tail_inverse(k: int, m: int, delta: Ends, prec: int) -> Ends:
     """BinInv(k, m, delta) for 0 <= k < m and a narrow delta inside (0, 1)."""
     context = Context(prec + 10)
@@ -90,7 +99,12 @@ def tail_inverse(k: int, m: int, delta: Ends, prec: int) -> Ends:
         return iv.neg(context, el.expm1(context, iv.neg(context, depth)))
     if dy.less(dy.exactly(prec), depth[0]):  # more errors than none only raise the limit
         return just_below_one(prec)
-    if dy.less(delta[0], dy.exactly(1, -1)):
+    if not dy.less(_HALF, delta[1]):
+        # The median of the count at p = k/m is k, and Chernoff's bound limits the tail from the other side.
+        rate = iv.ratio(k, m, context.prec)
+        if iv.accuracy(bracket := (rate[0], reach(context, rate, depth)[1])) >= prec:
+            return bracket
+    if dy.less(delta[0], _HALF):
         return probability(_log_odds_of_limit(k, m, delta, prec), prec)
     mirrored = _log_odds_of_limit(m - k - 1, m, iv.sub(context, iv.ONE, delta), prec)
     return probability(iv.neg(context, mirrored), prec)
@@ -101,6 +115,10 @@ def _log_odds_of_limit(k: int, m: int, delta: Ends, prec: int) -> Ends:
     context = Context(prec + m.bit_length() + 30)
     target = el.log(context, delta)
     steepness = min(k + 1, m - k).bit_length() // 2  # the slope is at least about 2^steepness
+
+    if prec > _ROUGH_BITS:  # a refusal should come before the rough passes
+        spread = iv.sqrt(context, iv.mul(context, iv.neg(context, target), iv.integer(2 * k + 2)))
+        _term_limit(k, m, dy.to_integer(spread[1], True), max(prec - steepness, 20))
 
     def excess(t: Dyadic, bits: int) -> Tangent:
         needed = max(bits - steepness, 20) + 6

@@ -12,6 +12,7 @@ from typing import Any
 import sympy as sp
 
 from symbound.errors import InputError, UndecidedError
+from symbound.functions import Bin, BinInv
 from symbound.numeric import decimals, dyadic as dy, intervals as iv
 from symbound.numeric.compiler import Undefined
 from symbound.numeric.enclosures import Values
@@ -21,6 +22,7 @@ from symbound.numeric.real import Enclosure, Real, Rounding, check_digits
 from symbound.relations import Relation
 
 SPARE_BITS = 24
+_RETRIES, _TAIL_RETRIES = 5, 3  # doublings of the precision that may be spent on the last digit alone
 _HOLDS: dict[str, Callable[[int, int], bool]] = {
     "<=": operator.le,
     "<": operator.lt,
@@ -125,7 +127,7 @@ def evaluate(
     """
     digits, quantity = check_digits(digits), Quantity(expr, values)
     bits = decimals.bits_for(digits)
-    best, retries = None, 5
+    best, retries = None, _TAIL_RETRIES if _has_tail(expr) else _RETRIES
     try:
         for ends in quantity.enclosures(bits + SPARE_BITS):
             if not iv.sign_of(ends) and quantity.equals(0):
@@ -146,6 +148,11 @@ def evaluate(
     if best is None:
         raise quantity.refusal(undefined=False)
     return best
+
+
+@lru_cache(maxsize=4096)
+def _has_tail(expr: sp.Expr) -> bool:
+    return bool(expr.has(Bin, BinInv))
 
 
 def to_real(

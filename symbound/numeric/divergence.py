@@ -63,6 +63,11 @@ def _weighted_log(context: Context, x: Ends, y: Ends, gap: Ends) -> Ends:
     return iv.mul(context, x, el.log1p(context, change) if near else el.log(context, iv.div(context, x, y)))
 
 
+def reach(context: Context, q: Ends, c: Ends) -> Ends:
+    """q + sqrt(2qc) + 2c, which is at least klinv(q, c)."""
+    return iv.total(context, q, iv.sqrt(context, iv.shift(iv.mul(context, q, c), 1)), iv.shift(c, 1))
+
+
 def divergence_inverse(q: Dyadic, c: Dyadic, prec: int) -> Ends:
     """klinv(q, c), for q in [0, 1] and c >= 0."""
     if q == dy.ONE or c == dy.ZERO:
@@ -71,11 +76,9 @@ def divergence_inverse(q: Dyadic, c: Dyadic, prec: int) -> Ends:
         return just_below_one(prec)
     context, mean, level = Context(prec + 10), iv.point(q), iv.point(c)
     from_zero = iv.neg(context, el.expm1(context, iv.neg(context, level)))
-    reach = iv.total(
-        context, mean, iv.sqrt(context, iv.shift(iv.mul(context, mean, level), 1)), iv.shift(level, 1)
-    )
-    if q == dy.ZERO or iv.accuracy((q, reach[1])) > prec:
-        return from_zero if q == dy.ZERO else (q, dy.least(reach[1], dy.ONE))
+    highest = reach(context, mean, level)[1]
+    if q == dy.ZERO or iv.accuracy((q, highest)) > prec:
+        return from_zero if q == dy.ZERO else (q, dy.least(highest, dy.ONE))
     rest = iv.sub(Context(prec + q[3] + 10), iv.ONE, mean)
     flatness = max(min(dy.magnitude(q), dy.magnitude(rest[0])) - dy.magnitude(c), 0) // 2
 

@@ -74,19 +74,25 @@ class Quantity:
             prec = min(max(2 * prec, bits + _lost_bits(ends, prec) + 16), limit)
 
     def refusal(self, undefined: bool) -> Exception:
-        from symbound.render import text, with_numbers
+        from symbound.render import text
 
         pairs = zip(self.symbols, self.numbers, strict=True)
-        place = ", ".join(
-            f"{text(symbol)} = {text(with_numbers(symbol, {symbol: number}))[:40]}"
-            for symbol, number in pairs
-        )
+        place = ", ".join(f"{text(symbol)} = {shown(number)}" for symbol, number in pairs)
         subject = f"{text(self.expr)[:200]}{' at ' * bool(place)}{place}"
         if undefined:
             return DomainError(f"{subject} has no real value; check each logarithm, root and divisor in it")
         return UndecidedError(
             f"could not certify {subject} within the limit on precision; try less extreme values"
         )
+
+
+def shown(number: Number) -> str:
+    """A number as people write it, cut short enough for a message."""
+    from symbound.render import text, with_numbers
+
+    symbol = sp.Dummy()
+    written = text(with_numbers(symbol, {symbol: number}))
+    return written if len(written) <= 40 else f"{written[:37]}..."
 
 
 @lru_cache(maxsize=4096)

@@ -11,6 +11,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, ROUND_FLOOR, Decimal, localcontext
 from fractions import Fraction
+from functools import partial
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 import mpmath
@@ -142,6 +143,9 @@ class Real:
         figures, power = decimals.written(self.decimal, self.is_exact)
         return f"{figures}e{power}" if power else figures
 
+    def _latex(self, printer: object) -> str:
+        return self.math.latex
+
     def _repr_latex_(self) -> str:
         return f"${self.math.latex}$"
 
@@ -168,6 +172,11 @@ class Real:
 
     def _mpmath_(self, prec: int, rounding: str) -> Any:
         return mpmath.mp.make_mpf(self._binary(prec))
+
+    @property
+    def _mpi_(self) -> Ends:
+        """How ``mpmath.iv`` reads it."""
+        return decimals.enclose_decimal(*self.decimal, decimals.bits_for(max(self.digits, 17)))
 
     def _sympy_(self) -> sp.Float:
         prec = mpmath.libmp.dps_to_prec(max(self.digits, 15)) + 1
@@ -200,6 +209,9 @@ class Real:
     def __neg__(self) -> Real:
         decimal, ends = (-self.decimal[0], self.decimal[1]), (dy.neg(self.ends[1]), dy.neg(self.ends[0]))
         return Real(decimal, ends, self.digits, "down" if self.rounding == "up" else "up", self.is_exact)
+
+    def __pos__(self) -> Real:
+        return self
 
     def __abs__(self) -> Real:
         return -self if self.decimal[0] < 0 else self
@@ -248,4 +260,14 @@ class Real:
     __sub__, __rsub__ = _arithmetic(operator.sub)
     __mul__, __rmul__ = _arithmetic(operator.mul)
     __truediv__, __rtruediv__ = _arithmetic(operator.truediv)
+    __floordiv__, __rfloordiv__ = _arithmetic(operator.floordiv)
+    __mod__, __rmod__ = _arithmetic(operator.mod)
     __pow__, __rpow__ = _arithmetic(operator.pow)
+
+    def __array_ufunc__(self, ufunc: Any, method: str, *inputs: Any, **options: Any) -> Any:
+        """NumPy computes with the nearest float, but compares exactly."""
+        import numpy as np
+
+        compares = ufunc in (np.less, np.less_equal, np.greater, np.greater_equal, np.equal, np.not_equal)
+        convert = partial(np.array, dtype=object) if compares else lambda real: float(str(real))
+        return getattr(ufunc, method)(*(convert(x) if isinstance(x, Real) else x for x in inputs), **options)

@@ -6,6 +6,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 import mpmath
+import numpy as np
 import pytest
 import sympy as sp
 from hypothesis import given, strategies as st
@@ -90,3 +91,14 @@ def test_only_a_probability_is_vacuous():
         True,
     ]
     assert not evaluate(x, {x: 709}).vacuous
+
+
+def test_other_libraries_take_it_for_a_number():
+    third, tiny = evaluate(sp.Rational(1, 3)), evaluate(sp.exp(-(10**6)))
+    assert (+third, third // 0.1, third % 1) == (third, 3, 0.333333333333334)
+    assert np.sqrt(third) == math.sqrt(0.333333333333334)
+    assert (np.ones(2) * third).dtype == np.float64
+    assert (np.array([0.0, 1.0]) < tiny).tolist() == [True, False]
+    assert mpmath.iv.mpf(third).b >= mpmath.mpf(1) / 3
+    assert sp.latex(tiny.to_digits(2)) == r"3.3 \times 10^{-434295}"
+    assert third == pytest.approx(1 / 3)
