@@ -59,7 +59,10 @@ def _as_array(symbol: sp.Symbol, value: Any) -> Array:
         # A narrower float, too, means the decimal that it prints.
         return array.astype(str).astype(np.float64) if array.dtype in (np.float16, np.float32) else array
     # NumPy would turn a list of long integers and floats into floats alone.
-    array = np.array(value, dtype=object)
+    try:
+        array = np.array(value, dtype=object)
+    except ValueError:
+        raise InputError(f"the rows of {symbol} differ in shape; give a rectangular array") from None
     plain = all(type(item) is float or (type(item) is int and abs(item) < 2**53) for item in array.flat)
     return np.asarray(value) if plain else array
 

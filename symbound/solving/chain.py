@@ -72,6 +72,12 @@ class Chain:
         return self.relation.lhs == self.unknown and not self.involves(self.relation.rhs)
 
     @property
+    def is_circular(self) -> bool:
+        """Whether the latest step leads back to an earlier relation."""
+        latest = self.steps[-1].relation
+        return any(step.relation in (latest, latest.flipped()) for step in self.steps[:-2])
+
+    @property
     def direction(self) -> Direction:
         return ">=" if self.relation.op in (">=", ">") else "<="
 
@@ -139,12 +145,12 @@ class Chain:
         """A sign and an expression, without the factors of known sign, that together have the product's."""
         sign, rest = 1, []
         for factor in sp.Mul.make_args(product):
-            if (
-                factor.is_Pow
-                and factor.exp.is_Rational
-                and (factor.exp.is_odd or self.proves(factor.base, ">="))
-            ):
-                factor = factor.base
+            if factor.is_Pow and factor.exp.is_Rational:
+                base, exponent = factor.args
+                if exponent.is_odd or self.proves(base, ">="):
+                    factor = base
+                elif exponent.is_even:
+                    factor = base**2
             if self.proves(factor):
                 continue
             if self.proves(factor, "<"):

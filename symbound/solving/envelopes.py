@@ -1,5 +1,5 @@
-"""Jets of whole expressions, with the two symbolic aids that they need: derivatives of sums whose terms
-cancel, and smooth stand-ins by which a saw-tooth is bounded out to infinity."""
+"""Jets of whole expressions, with the symbolic aids that they need: a floor under v ln v, derivatives of
+sums whose terms cancel, and smooth stand-ins by which a saw-tooth is bounded out to infinity."""
 
 from __future__ import annotations
 
@@ -10,7 +10,9 @@ import sympy as sp
 
 from symbound.exact import rebuild
 from symbound.functions import Bin, BinInv, HypInv
+from symbound.numeric import dyadic as dy, intervals as iv
 from symbound.numeric.compiler import Program, compile_expression
+from symbound.numeric.intervals import Context
 from symbound.solving.slopes import OPERATIONS, Box, Jet, integrated
 from symbound.solving.textbook import multiplied_out
 
@@ -25,6 +27,11 @@ def jet_of(expr: sp.Expr, variables: Mapping[sp.Expr, Jet], box: Box, differenti
     def run(part: sp.Expr) -> Jet:
         return _program(part, tuple(known))(box, list(known.values()))
 
+    for term, scale, v in _entropy_terms(expr, differentiate) if differentiate else ():
+        # Where v nears 0, intervals make 0 times infinity of v ln v; but it is at least -sqrt(v).
+        jet, root = run(term), iv.sqrt(Context(box.prec), iv.absolute(box, run(v).range))
+        floor = iv.mul(box, run(scale).range, (dy.neg(root[1]), dy.INF))
+        known[term] = jet._replace(range=iv.clipped(jet.range, floor))
     for part, slope in _slopes_of_sums(expr, differentiate) if differentiate else ():
         jet = run(part)
         jet_of_slope = run(slope)
@@ -35,6 +42,27 @@ def jet_of(expr: sp.Expr, variables: Mapping[sp.Expr, Jet], box: Box, differenti
 @lru_cache(maxsize=1024)
 def _program(expr: sp.Expr, operands: tuple[sp.Expr, ...]) -> Program:
     return compile_expression(expr, operands, OPERATIONS)
+
+
+@lru_cache(maxsize=256)
+def _entropy_terms(expr: sp.Expr, x: sp.Symbol) -> tuple[tuple[sp.Expr, sp.Expr, sp.Expr], ...]:
+    """Each product c v ln v, with c and v, in which only v holds x."""
+    found = []
+    for term in (node for node in sp.postorder_traversal(expr) if node.is_Mul):
+        for log in (factor for factor in term.args if isinstance(factor, sp.log) and factor.has(x)):
+            for sign, v in ((1, log.args[0]), (-1, 1 / log.args[0])):
+                (a, u), (b, w) = _split(term / log, x), _split(v, x)
+                if u == w:
+                    found.append((term, sign * a / b, v))
+    return tuple(found)
+
+
+def _split(product: sp.Expr, x: sp.Symbol) -> tuple[sp.Expr, sp.Expr]:
+    """A factor without x, and the rest in a form that 0.9 - x shares with 10x - 9."""
+    free, rest = product.as_independent(x, as_Add=False)
+    content, rest = rest.primitive()
+    sign = -1 if rest.could_extract_minus_sign() else 1
+    return sign * content * free, sign * rest
 
 
 @lru_cache(maxsize=256)

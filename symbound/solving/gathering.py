@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -10,7 +11,7 @@ import sympy as sp
 from symbound.exact import power
 from symbound.relations import Relation
 from symbound.solving.chain import Chain, LogLinear
-from symbound.solving.peeling import beyond, radicand, two_sided
+from symbound.solving.peeling import beyond, radicand, raising_to, two_sided
 from symbound.solving.terms import CONSTANT, LOG, Terms, compound_cores, terms_in
 from symbound.solving.textbook import (
     exponential,
@@ -20,7 +21,9 @@ from symbound.solving.textbook import (
     multiplied_out,
     quotient,
     raised,
+    scaled_exponential,
     simplest,
+    without_numeric_power,
 )
 from symbound.statements.prose import Prose, prose
 
@@ -30,30 +33,51 @@ _COLLECT = "collect terms"
 
 
 def gather(chain: Chain) -> Iterator[Chain]:
-    if sum(side.count(chain.unknown) for side in (chain.relation.lhs, chain.relation.rhs)) > 1:
-        for rule in (_take_logarithms, _square, _collect_unknown, _clear_denominator, _collect_part):
+    if _occurs_often(chain):
+        for rule in (_square, _collect_unknown, _clear_brackets, _collect_part, _take_root, _clear_unknown):
             yield from rule(chain)
 
 
-def _take_logarithms(chain: Chain) -> Iterator[Chain]:
+def _occurs_often(chain: Chain) -> bool:
+    return sum(side.count(chain.unknown) for side in (chain.relation.lhs, chain.relation.rhs)) > 1
+
+
+def take_logarithms(chain: Chain) -> Iterator[Chain]:
+    """Of products of powers, such as m^d e^(-m), in which the unknown occurs in several factors."""
     lhs, rhs = chain.relation.lhs, chain.relation.rhs
     varying = [factor for side in (lhs, rhs) for factor in sp.Mul.make_args(side) if chain.involves(factor)]
     powers = [factor.as_base_exp() for factor in varying]
-    if all(exponent.is_Number for _, exponent in powers) or not all(chain.proves(base) for base, _ in powers):
+    if all(exponent.is_Number for _, exponent in powers) or not _occurs_often(chain):
         return
-    sides = [chain.split(side) if side.is_Mul else _lone_factor(side, chain) for side in (lhs, rhs)]
-    for known in chain.given(*(Relation(free, ">", 0) for free, _ in sides)):
-        left, right = (logarithm(free, known) + _log_of_powers(rest) for free, rest in sides)
-        yield known.then(left, chain.op(), right, "take logarithms")
+    if not all(chain.proves(base) for base, _ in powers):
+        return
+    (left_logs, left), (right_logs, right) = (_logs_and_free_factor(side, chain) for side in (lhs, rhs))
+    for known in chain.given(Relation(left, ">", 0), Relation(right, ">", 0)):
+        level = logarithm(quotient(right, left), known)
+        yield known.then(left_logs, chain.op(), right_logs + level, "take logarithms")
 
 
-def _lone_factor(side: sp.Expr, chain: Chain) -> tuple[sp.Expr, sp.Expr]:
-    return (sp.S.One, side) if chain.involves(side) else (side, sp.S.One)
+def _logs_and_free_factor(side: sp.Expr, chain: Chain) -> tuple[sp.Expr, sp.Expr]:
+    """The logarithm of the factors that hold the unknown, and the product of the others."""
+    log_of_power, side = without_numeric_power(side, chain)
+    factors = sp.Mul.make_args(side)
+    powers = (factor.as_base_exp() for factor in factors if chain.involves(factor))
+    logs = sp.Add(log_of_power, *(exponent * ln(base) for base, exponent in powers))
+    return logs, sp.Mul(*(factor for factor in factors if not chain.involves(factor)))
 
 
-def _log_of_powers(product: sp.Expr) -> sp.Expr:
-    powers = (factor.as_base_exp() for factor in sp.Mul.make_args(product))
-    return sp.Add(*(exponent * ln(base) for base, exponent in powers))
+def _take_root(chain: Chain) -> Iterator[Chain]:
+    """Free the one bracket or logarithm of a product from its power, as in m >= a (ln m)^2."""
+    sides = [
+        [f.as_base_exp() for f in sp.Mul.make_args(side)] for side in (chain.relation.lhs, chain.relation.rhs)
+    ]
+    powers = [*sides[0], *sides[1]]
+    degrees = [abs(exponent) for base, exponent in powers if chain.involves(base) and base != chain.unknown]
+    if len(degrees) != 1 or degrees[0] == 1 or not all(exponent.is_Rational for _, exponent in powers):
+        return
+    if all(chain.proves(base, ">=") for base, _ in powers):
+        left, right = (sp.Mul(*(raised(base, p / degrees[0]) for base, p in side)) for side in sides)
+        yield chain.then(left, chain.op(), right, raising_to(1 / degrees[0]))
 
 
 def _square(chain: Chain) -> Iterator[Chain]:
@@ -67,12 +91,26 @@ def _square(chain: Chain) -> Iterator[Chain]:
                 yield chain.then(power(other, _TWO), chain.op(-sign), square, "square")
 
 
-def _clear_denominator(chain: Chain) -> Iterator[Chain]:
-    factors = (factor for term in sp.Add.make_args(chain.difference) for factor in sp.Mul.make_args(term))
-    divisors = (
-        1 / f for f in factors if f.is_Pow and not f.base.is_Symbol and f.exp.is_Integer and f.exp < 0
+def _clear_brackets(chain: Chain) -> Iterator[Chain]:
+    return _clear_denominator(
+        chain, [divisor for divisor in _divisors(chain) if not divisor.as_base_exp()[0].is_Symbol]
     )
-    if (divisor := next(filter(chain.involves, divisors), None)) is not None:
+
+
+def _clear_unknown(chain: Chain) -> Iterator[Chain]:
+    """A last resort, as in ln(m + 1)/m <= ε: collecting takes negative powers of the core in its stride."""
+    return _clear_denominator(
+        chain, [divisor for divisor in _divisors(chain) if divisor.as_base_exp()[0].is_Symbol]
+    )
+
+
+def _divisors(chain: Chain) -> Iterator[sp.Expr]:
+    factors = (factor for term in sp.Add.make_args(chain.difference) for factor in sp.Mul.make_args(term))
+    return (1 / f for f in factors if f.is_Pow and f.exp.is_Integer and f.exp < 0 and chain.involves(f))
+
+
+def _clear_denominator(chain: Chain, divisors: list[sp.Expr]) -> Iterator[Chain]:
+    for divisor in divisors[:1]:
         for sign, known in chain.signs(divisor):
             sides = map(sp.Add.make_args, (chain.relation.lhs, chain.relation.rhs))
             left, right = (sp.Add(*(term * divisor for term in terms)) for terms in sides)
@@ -177,14 +215,17 @@ def _on_branch(branch: int) -> Prose:
 def _linear_and_log(chain: Chain, w: sp.Expr, sign: int, a: sp.Expr, b: sp.Expr) -> Iterator[Chain]:
     """w against a ln w + b. They meet where (-w/a) exp(-w/a) = -exp(-b/a)/a."""
     chain = chain.then(w, chain.op(sign), a * sp.log(w) + b, _COLLECT)
-    argument = -exponential(multiplied_out(-b / a)) / a
+    argument = scaled_exponential(-1 / a, -b / a)
     principal, lower = _branches(argument)
     for sign_of_a, signed in chain.signs(a):
         if sign_of_a < 0:
             yield signed.then(w, chain.op(), -a * principal, _on_branch(0))
             continue
-        enough = Relation(w, chain.op(), _elementary_root(a, b))
-        for known in signed.given(_above_branch_point(argument)):
+        enough = Relation(w, chain.op(), 2 * _intercept(a, b, 2 * a))
+        two_roots = Relation(a, ">", sp.E) if b == 0 else Relation(_intercept(a, b, a), ">", 0)
+        for assumed in signed.given(two_roots):
+            # The same condition, in the form by which the checker knows that Lambert's function has a value.
+            known = replace(assumed, region=assumed.region.with_conditions([_above_branch_point(argument)]))
             if chain.direction == ">=":
                 spurious = prose("Solutions at very small {} are spurious: larger values fail.", w)
                 for kept in beyond(known, w, -a * lower, _on_branch(-1), spurious, larger=True):
@@ -194,10 +235,18 @@ def _linear_and_log(chain: Chain, w: sp.Expr, sign: int, a: sp.Expr, b: sp.Expr)
                 yield from two_sided(known, w, -a * principal, -a * lower, "root")
 
 
-def _elementary_root(a: sp.Expr, b: sp.Expr) -> sp.Expr:
-    """2a(ln(2a) - 1) + 2b, where w meets the tangent of a ln w + b that has slope 1/2."""
+def _intercept(a: sp.Expr, b: sp.Expr, point: sp.Expr) -> sp.Expr:
+    """The value at 0 of the tangent to a ln w + b at the point.
+
+    The tangent at a has slope 1, so w meets the curve twice just if that one starts above 0. The tangent at
+    2a has slope 1/2, so w passes it, and with it the curve, at twice its starting value.
+    """
     above = a.as_numer_denom()[0].as_coeff_Mul()[1]
-    return 2 * a / above * logs_merged(above * (ln(2 * a) - 1 + b / a))
+    terms = logs_merged(above * (ln(point) - 1 + b / a))
+    denominator = math.lcm(
+        *(term.as_coeff_Mul()[0].q for term in sp.Add.make_args(terms) if term.has(sp.log))
+    )
+    return a / (above * denominator) * (denominator * terms)
 
 
 def _linear_times_log(chain: Chain, w: sp.Expr, sign: int, k: sp.Expr, level: sp.Expr) -> Iterator[Chain]:

@@ -10,11 +10,11 @@ import sympy as sp
 
 from symbound.errors import DomainError, InputError, UndecidedError, unknown_name
 from symbound.exact import substitute
-from symbound.numeric import Values, holds_at, is_defined
+from symbound.numeric import Values, holds_at, is_defined, shown
 from symbound.parsing import as_expression, as_symbol, as_value
 from symbound.parsing.numbers import plain_number
 from symbound.relations import Region, Relation
-from symbound.render import region_prose, text, with_numbers
+from symbound.render import region_prose, text
 from symbound.solving.problem import Problem, pose
 from symbound.statements.prose import listed
 from symbound.symbols import NAMED_RANGES, H, d, default_ranges, delta, eps
@@ -41,17 +41,14 @@ def read(problem: Problem, given: Mapping[str, object]) -> tuple[Problem, dict[s
             if not unset:
                 raise InputError(f"{symbol} is not in the inequality; leave it out")
             raise unknown_name("parameter", symbol.name, unset)
+    if missing := [symbol.name for symbol in problem.parameters if symbol not in values]:
+        example = " ".join(f"{name}={_EXAMPLES.get(name, '...')}" for name in missing)
+        raise InputError(f"no value for {text(listed([*missing]))}; add, for example, {example}")
     return problem, values
 
 
 def is_array(value: object) -> bool:
     return isinstance(value, list | tuple | range) or bool(getattr(value, "shape", ()))
-
-
-def require_all(problem: Problem, values: Mapping[sp.Symbol, object]) -> None:
-    if missing := [symbol.name for symbol in problem.parameters if symbol not in values]:
-        example = " ".join(f"{name}={_EXAMPLES.get(name, '...')}" for name in missing)
-        raise InputError(f"no value for {text(listed([*missing]))}; add, for example, {example}")
 
 
 def _with_formulas(problem: Problem, values: dict[sp.Symbol, Any]) -> Problem:
@@ -110,9 +107,9 @@ def exact_values(problem: Problem, values: Mapping[sp.Symbol, object]) -> dict[s
     numbers = {symbol: _number(symbol.name, value) for symbol, value in values.items()}
     for symbol, number in numbers.items():
         if not number.is_Rational and is_defined(number) is False:
-            raise DomainError(f"{symbol} = {_shown(number)} is no real number; check its roots and divisors")
+            raise DomainError(f"{symbol} = {shown(number)} is no real number; check its roots and divisors")
         if symbol in problem.region.integers and not (number.is_Integer or _is_whole(number)):
-            raise DomainError(f"{symbol} = {_shown(number)} is not a whole number; round it")
+            raise DomainError(f"{symbol} = {shown(number)} is not a whole number; round it")
     for condition, symbols in problem.requirements:
         if numbers.keys() >= symbols and (truth := holds_at(condition, numbers)) is not True:
             raise _refusal(condition, numbers, undecided=truth is None)
@@ -132,15 +129,9 @@ def _is_whole(number: sp.Expr) -> bool:
     return bool(holds_at(Relation(sp.floor(number, evaluate=False), "==", number)))
 
 
-def _shown(number: sp.Expr) -> str:
-    symbol = sp.Dummy()
-    written = text(with_numbers(symbol, {symbol: number}))
-    return written if len(written) <= 40 else f"{written[:37]}..."
-
-
 def _refusal(condition: Relation, values: Values, *, undecided: bool) -> Exception:
     symbols = sorted(condition.free_symbols, key=str)
-    given = text(listed([f"{symbol} = {_shown(values[symbol])}" for symbol in symbols])) or "the inequality"
+    given = text(listed([f"{symbol} = {shown(values[symbol])}" for symbol in symbols])) or "the inequality"
     if undecided and is_defined(condition.slack, values) is not False:
         return UndecidedError(f"could not certify {text(condition)} at {given}; try less extreme values")
     if len(symbols) != 1:
@@ -155,8 +146,10 @@ def _refusal(condition: Relation, values: Values, *, undecided: bool) -> Excepti
 def _remedy(symbol: sp.Symbol, value: sp.Expr) -> str:
     if symbol in (delta, eps) and value.is_Rational and 1 < value < 100:
         if symbol == delta and value >= 50:
-            return f"for {_shown(value)}% confidence pass delta={_shown(1 - value / 100)}"
-        return f"for {_shown(value)}% pass {symbol}={_shown(value / 100)}"
+            return f"for {shown(value)}% confidence pass delta={shown(1 - value / 100)}"
+        return f"for {shown(value)}% pass {symbol}={shown(value / 100)}"
     if symbol in (delta, eps) and value == 0:
         return f"no sample gives certainty, so try {symbol}={_EXAMPLES[symbol.name]}"
+    if symbol not in NAMED_RANGES and value == 0:
+        return f"in an inequality of your own, the condition {symbol} >= 0 allows this"
     return "choose a value that meets this"

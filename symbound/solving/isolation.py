@@ -10,7 +10,7 @@ import sympy as sp
 
 from symbound.relations import Relation
 from symbound.solving.chain import Chain, Direction, Link, is_evident
-from symbound.solving.gathering import gather
+from symbound.solving.gathering import gather, take_logarithms
 from symbound.solving.peeling import needs_every_term, peel
 
 _MOST_STEPS = 200
@@ -55,11 +55,13 @@ class Isolator:
         if chain.solved:
             yield chain
             return
-        for following in concatenated(peel(chain), self._term_by_term(chain), gather(chain)):
+        for following in concatenated(
+            take_logarithms(chain), peel(chain), self._term_by_term(chain), gather(chain)
+        ):
             self._steps_left -= 1
             if self._steps_left < 0:
                 return
-            if chain.unknown in following.relation.free_symbols:
+            if chain.unknown in following.relation.free_symbols and not following.is_circular:
                 yield from self._solutions(following)
 
     def _term_by_term(self, chain: Chain) -> Iterator[Chain]:

@@ -94,11 +94,9 @@ def _power(chain: Chain, lhs: sp.Expr, rhs: sp.Expr) -> Iterator[Chain]:
         yield from _root(chain, base, exponent, rhs)
 
 
-_POWER_REASONS = {
-    sp.S.Half: "square",
-    sp.Integer(2): "take square roots",
-    sp.S.NegativeOne: "take reciprocals",
-}
+def raising_to(exponent: sp.Expr) -> str | Prose:
+    named = {sp.Integer(2): "square", sp.S.Half: "take square roots", sp.S.NegativeOne: "take reciprocals"}
+    return named.get(exponent) or prose("raise to the power {}", exponent)
 
 
 def _root(chain: Chain, base: sp.Expr, exponent: sp.Expr, rhs: sp.Expr) -> Iterator[Chain]:
@@ -107,11 +105,10 @@ def _root(chain: Chain, base: sp.Expr, exponent: sp.Expr, rhs: sp.Expr) -> Itera
             base = sp.Abs(base, evaluate=False)
         elif not (exponent.is_odd and exponent > 0):
             return
-    reason = _POWER_REASONS.get(exponent) or prose("raise to the power {}", 1 / exponent)
     for sign, signed in chain.signs(exponent):
         for known in signed.given(Relation(rhs, ">=" if sign > 0 else ">", 0)):
             root = raised(rhs if sign > 0 else 1 / rhs, sign / exponent)
-            yield known.then(base, chain.op(sign), root, reason)
+            yield known.then(base, chain.op(sign), root, raising_to(1 / exponent))
 
 
 def _log(chain: Chain, lhs: sp.Expr, rhs: sp.Expr) -> Iterator[Chain]:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
+from typing import Any
 
 import sympy as sp
 
@@ -38,6 +39,10 @@ class Problem:
     region: Region
     necessary: bool
     chain: Chain | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # It is solved afresh, since SymPy would evaluate the parts of the steps that are held unevaluated.
+        return partial(pose, necessary=self.necessary), (self.inequality, self.unknown, self.stated)
 
     @cached_property
     def whole(self) -> bool:

@@ -131,7 +131,8 @@ class Search:
         side, kind = ("above", "least") if direction == ">=" else ("below", "greatest")
         raise NoSolutionError(
             f"the inequality fails for every {self.name} {side} {shown}, so there is no {kind} {self.name} "
-            f"{'from' if direction == '>=' else 'up to'} which it holds; check its sign"
+            f"{'from' if direction == '>=' else 'up to'} which it holds; "
+            f"check its sign, or limit {self.name} with a condition"
         )
 
     def _answer(self, edge: Boundary, direction: Direction) -> Answer:

@@ -151,9 +151,11 @@ def _log(box: Box, values: Ends, anchor: Ends, u: Jet) -> Jet:
 
 
 def _log1p(box: Box, values: Ends, anchor: Ends, u: Jet) -> Jet:
-    # For u > 0, ln(1 + u)/u falls, so the elasticity of ln(1 + u) is between 0 and that of u.
-    elasticity = iv.mul(box, iv.UNIT, u.elasticity or iv.REALS) if strict_sign(u) == 1 else None
-    slope = _log(box, values, anchor, OPERATIONS["add"](box, constant(iv.ONE), u)).slope
+    whole, elasticity = OPERATIONS["add"](box, constant(iv.ONE), u), None
+    if u.elasticity is not None and strict_sign(whole) == 1:
+        # As u/(1 + u) <= ln(1 + u) <= u, the elasticity is that of u times something from 1 to 1/(1 + u).
+        elasticity = iv.mul(box, iv.hull(iv.ONE, iv.div(box, iv.ONE, whole.range)), u.elasticity)
+    slope = _log(box, values, anchor, whole).slope
     return _completed(box, values, anchor, slope, elasticity)
 
 
@@ -175,13 +177,8 @@ def _through(outer: str, logarithm: str) -> Callable[..., Jet]:
 
 
 def _absolute(box: Box, values: Ends, anchor: Ends, u: Jet) -> Jet:
-    sign = (
-        iv.ONE
-        if not u.range[0][0]
-        else iv.MINUS_ONE
-        if dy.signum(u.range[1]) <= 0
-        else iv.hull(iv.MINUS_ONE, iv.ONE)
-    )
+    low, high = map(dy.signum, u.range)
+    sign = iv.ONE if low >= 0 else iv.MINUS_ONE if high <= 0 else iv.hull(iv.MINUS_ONE, iv.ONE)
     return Jet(values, anchor, iv.mul(box, sign, u.slope), u.elasticity)
 
 

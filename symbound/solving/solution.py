@@ -8,6 +8,7 @@ from typing import Any
 import sympy as sp
 
 from symbound.errors import InputError
+from symbound.exact import substitute
 from symbound.numeric import check_digits
 from symbound.parsing import as_region, as_relations, as_symbol
 from symbound.relations import Region, Relation
@@ -15,10 +16,10 @@ from symbound.render import Detail, Typeset, text
 from symbound.solving import writing
 from symbound.solving.answers import Answer, answer
 from symbound.solving.chain import Direction
-from symbound.solving.inputs import exact_values, is_array, read, require_all
+from symbound.solving.inputs import exact_values, is_array, read
 from symbound.solving.problem import Problem, pose
 from symbound.statements.prose import Block, Prose, prose
-from symbound.symbols import default_ranges, delta
+from symbound.symbols import NAMED_RANGES, default_ranges, delta
 
 # δ < 1 binds an input, but an answer may be vacuous.
 _DELTA_BELOW_ONE = Relation(delta, "<", 1)
@@ -38,14 +39,16 @@ def solve(inequality: object, unknown: object, where: object = (), integers: obj
         raise InputError(f"solve takes one inequality; pass {text(others[0])} as a condition, in where")
     symbol, stated = as_symbol(unknown), as_region(where, integers, inequality, unknown)
     ranges = default_ranges(relation.free_symbols | stated.free_symbols, stated)
-    return Solution(pose(relation, symbol, _for_unknown(ranges, symbol) & stated, necessary=False))
+    problem = pose(relation, symbol, _for_unknown(ranges, symbol) & stated, necessary=False)
+    own = {as_symbol(original): original for original in getattr(inequality, "free_symbols", ())}
+    return Solution(problem, own_symbols=tuple(sorted(own.items(), key=str)))
 
 
 def solve_relation(
     relation: Relation, unknown: sp.Symbol, region: Region, *, necessary: bool = False
 ) -> Solution:
     """``solve`` on parsed input. With ``necessary``, the answer is a limit that every solution respects."""
-    region = default_ranges(relation.free_symbols, region) & region
+    region = default_ranges(relation.free_symbols - ({unknown} - NAMED_RANGES.keys()), region) & region
     return Solution(pose(relation, unknown, _for_unknown(region, unknown), necessary=necessary))
 
 
@@ -57,15 +60,20 @@ def _for_unknown(region: Region, unknown: sp.Symbol) -> Region:
 @dataclass(frozen=True, repr=False)
 class Solution(Typeset):
     """An inequality solved for one unknown. ``basis`` is the theorem it came from, and ``caveats`` are the
-    steps of that theorem that were assumed."""
+    steps of that theorem that were assumed. ``own_symbols`` pairs each name with the SymPy symbol that the
+    caller wrote for it, in which the formulas are handed back."""
 
     problem: Problem
     basis: Typeset | None = None
     caveats: tuple[Prose, ...] = ()
+    own_symbols: tuple[tuple[sp.Symbol, sp.Symbol], ...] = ()
+
+    def _as_written(self, expr: sp.Expr) -> sp.Expr:
+        return substitute(expr, {name: own for name, own in self.own_symbols if name != own})
 
     @property
     def unknown(self) -> sp.Symbol:
-        return self.problem.unknown
+        return self._as_written(self.problem.unknown)
 
     @property
     def inequality(self) -> Relation:
@@ -80,7 +88,7 @@ class Solution(Typeset):
     @property
     def expr(self) -> sp.Expr | None:
         """The closed form, or None."""
-        return self.relation.rhs if self.problem.chain else None
+        return self._as_written(self.relation.rhs) if self.problem.chain else None
 
     @property
     def direction(self) -> Direction | None:
@@ -99,29 +107,30 @@ class Solution(Typeset):
     @property
     def parameters(self) -> tuple[sp.Symbol, ...]:
         """The symbols that ``evaluate`` needs."""
-        return self.problem.parameters
+        return tuple(map(self._as_written, self.problem.parameters))
 
     @property
     def sufficient(self) -> sp.Expr | None:
         """Beside a Lambert W form, an elementary one that is slightly weaker; else None."""
         chain = self.problem.chain
-        return chain.sufficient.rhs if chain and chain.sufficient else None
+        return self._as_written(chain.sufficient.rhs) if chain and chain.sufficient else None
 
     def where(self, *conditions: object) -> Solution:
         """The same inequality, solved under further conditions."""
         problem, stated = self.problem, as_region(conditions)
         new_names = stated.free_symbols - problem.region.free_symbols
         region = problem.stated & default_ranges(new_names, stated) & stated
-        return replace(self, problem=pose(self.inequality, self.unknown, region, necessary=problem.necessary))
+        return replace(
+            self, problem=pose(self.inequality, problem.unknown, region, necessary=problem.necessary)
+        )
 
     def evaluate(self, /, digits: int = 15, **values: object) -> Any:
         """The certified answer: an ``int`` for a whole unknown, else a ``Real`` rounded to the safe side.
 
         If a value is an array or a list, the values broadcast and the answer is a NumPy array.
         """
-        problem, given = read(self.problem, values)
-        require_all(problem, given)
         digits = check_digits(digits)
+        problem, given = read(self.problem, values)
         if any(map(is_array, given.values())):
             from symbound.solving.arrays import answers
 
@@ -131,7 +140,6 @@ class Solution(Typeset):
     def example(self, /, digits: int = 15, **values: object) -> Example:
         """A worked example: the formula, the numbers put in, and the result."""
         problem, given = read(self.problem, values)
-        require_all(problem, given)
         if any(map(is_array, given.values())):
             raise InputError("a worked example takes one number for each name; use evaluate for arrays")
         numbers = exact_values(problem, given)
@@ -140,7 +148,7 @@ class Solution(Typeset):
 
     @property
     def heading(self) -> Prose:
-        return prose("Solving for {}", self.unknown)
+        return prose("Solving for {}", self.problem.unknown)
 
     def blocks(self, detail: Detail) -> tuple[Block, ...]:
         return self.blocks_after(set(), detail)
@@ -154,7 +162,7 @@ class Solution(Typeset):
         return (*writing.derivation(self.problem, "brief"), *writing.warnings(self.caveats))
 
     def __repr__(self) -> str:
-        implicit = "" if self.problem.chain else f" for {text(self.unknown)}, with no closed form, of"
+        implicit = "" if self.problem.chain else f" for {text(self.problem.unknown)}, with no closed form, of"
         return f"<Solution{implicit} {text(self.relation)}{self._caveats_text()}>"
 
     def _caveats_text(self) -> str:

@@ -7,11 +7,14 @@ from collections.abc import Iterator
 
 import sympy as sp
 
-from symbound.exact import power, rebuild
+from symbound.exact import Huge, power, rebuild
 from symbound.numeric import holds_at
 from symbound.relations import Relation
 from symbound.solving.chain import Chain
 from symbound.symbols import delta, eps
+
+_LARGEST_PRIME = 150  # d^d is held as a power, not as digits, before d gets this large
+_LARGEST_ROOT = 1000  # SymPy is slow to rebuild a higher root of a number
 
 
 def ln(expr: sp.Expr) -> sp.Expr:
@@ -20,7 +23,8 @@ def ln(expr: sp.Expr) -> sp.Expr:
 
 def logarithm(expr: sp.Expr, chain: Chain) -> sp.Expr:
     """The logarithm of a positive quantity: -ln(2H/δ) rather than ln(δ/(2H)), and no ln of an exponential."""
-    exponents, rest = [], sp.S.One
+    log_of_power, expr = without_numeric_power(expr, chain)
+    exponents, rest = [log_of_power], sp.S.One
     for factor in sp.Mul.make_args(expr):
         base, exponent = factor.as_base_exp()
         if isinstance(factor, sp.exp):
@@ -32,13 +36,40 @@ def logarithm(expr: sp.Expr, chain: Chain) -> sp.Expr:
     return sp.Add(*exponents, -ln(1 / rest) if _looks_small(rest) else ln(rest))
 
 
+def without_numeric_power(product: sp.Expr, chain: Chain) -> tuple[sp.Expr, sp.Expr]:
+    """SymPy holds 4(em/5)^10 as 4 e^10 m^10/9765625. This gives back 10 ln(em/5), and the 4 that is left."""
+    factors = sp.Mul.make_args(product)
+    powers = [f for f in factors if f.is_Pow and f.exp.is_Integer and abs(f.exp) > 2 and f.free_symbols]
+    if len(powers) != 1 or not chain.proves(powers[0].base):
+        return sp.S.Zero, product
+    n = powers[0].exp
+    pairs = [_root_and_rest(factor, n) for factor in factors if factor != powers[0]]
+    if (scale := sp.Mul(*(root for root, _ in pairs))) == 1:
+        return sp.S.Zero, product
+    return n * ln(scale * powers[0].base), rebuild(sp.Mul, [rest for _, rest in pairs])
+
+
+def _root_and_rest(factor: sp.Expr, n: sp.Integer) -> tuple[sp.Expr, sp.Expr]:
+    """A positive r, and s, such that the factor is r^n s."""
+    if factor.is_Rational and abs(n) < _LARGEST_ROOT:
+        counts = {prime: sp.multiplicity(prime, factor) for prime in sp.primerange(_LARGEST_PRIME)}
+        root = sp.Mul(*(sp.Integer(prime) ** (count // n) for prime, count in counts.items() if count))
+        return root, factor / root**n
+    base, exponent = factor.as_base_exp()
+    if isinstance(base, Huge) and base.formula.is_Pow:
+        base, exponent = base.formula.base, base.formula.exp * exponent
+    if base.is_positive and not base.free_symbols and (exponent / n).is_Integer:
+        return power(base, exponent / n), sp.S.One
+    return sp.S.One, factor
+
+
 def _looks_small(product: sp.Expr) -> bool:
     constant, rest = _constant_factor(product)
     powers = rest.as_powers_dict()
     if small := next((symbol for symbol in (delta, eps) if symbol in powers), None):
         return not powers[small].could_extract_minus_sign()
-    signs = [exponent.could_extract_minus_sign() for base, exponent in powers.items() if base != 1]
-    return all(signs) if signs else bool(holds_at(Relation(constant, "<", 1)))
+    signs = {exponent.could_extract_minus_sign() for base, exponent in powers.items() if base != 1}
+    return signs.pop() if len(signs) == 1 else bool(holds_at(Relation(constant, "<", 1)))
 
 
 def _constant_factor(product: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
@@ -60,6 +91,20 @@ def exponential(exponent: sp.Expr) -> sp.Expr:
     return sp.Mul(*powers, rebuild(sp.exp, [sp.Add(*rest)]))
 
 
+def scaled_exponential(scale: sp.Expr, exponent: sp.Expr) -> sp.Expr:
+    """scale exp(exponent), with (δ/4)^(1/10) held whole; SymPy would make 2^(4/5) δ^(1/10)/2 of it."""
+    roots, rest = [], []
+    for term in sp.Add.make_args(logs_merged(exponent)):
+        multiple, base = _as_multiple_of_log(term) or (sp.S.One, term)
+        if multiple.is_Rational and 2 < multiple.q <= _LARGEST_ROOT and abs(multiple) < 1:
+            roots.append(sp.Pow(base, multiple, evaluate=False))
+        else:
+            rest.append(term)
+    if not roots:
+        return scale * exponential(multiplied_out(exponent))
+    return sp.Mul(*sp.Mul.make_args(scale * exponential(sp.Add(*rest))), *roots, evaluate=False)
+
+
 def _as_multiple_of_log(term: sp.Expr) -> tuple[sp.Expr, sp.Expr] | None:
     logs = [factor for factor in sp.Mul.make_args(term) if isinstance(factor, sp.log)]
     return (term / logs[0], logs[0].args[0]) if len(logs) == 1 else None
@@ -79,18 +124,26 @@ def raised(base: sp.Expr, exponent: sp.Expr) -> sp.Expr:
 def quotient(dividend: sp.Expr, divisor: sp.Expr) -> sp.Expr:
     """(a + b)/(2c) rather than (a/2 + b/2)/c; but a divisor ln 2 goes into each term, to read as base 2."""
     constant, rest = _constant_factor(divisor)
-    if dividend.is_Add and constant.has(sp.log):
+    if dividend.is_Add and constant.has(sp.log(2)):
         return sp.Add(*(term / constant for term in dividend.args)) / rest
-    below = (power(factor, sp.S.NegativeOne) for factor in _factors(divisor))
-    return rebuild(sp.Mul, [*_factors(dividend), *below])
+    return rebuild(sp.Mul, [*_factors(dividend), *map(_reciprocal, _factors(divisor))])
+
+
+def _reciprocal(factor: sp.Expr) -> sp.Expr:
+    """The solver has required that the base of a symbolic power be positive."""
+    if factor.is_Pow and factor.exp.free_symbols and factor.base.free_symbols and _looks_small(factor.base):
+        return raised(factor.base, -factor.exp)
+    return power(factor, sp.S.NegativeOne)
 
 
 def _factors(product: sp.Expr) -> Iterator[sp.Expr]:
-    """The factors, with a coefficient that all the terms of a sum share taken out of it."""
+    """The factors, with a coefficient or a sign that all the terms of a sum share taken out of it."""
     for factor in sp.Mul.make_args(product):
         coefficients = {term.as_coeff_Mul()[0] for term in sp.Add.make_args(factor)}
         if factor.is_Add and len(set(map(abs, coefficients))) == 1:
             yield from (max(coefficients), factor / max(coefficients))
+        elif factor.is_Add and max(coefficients) < 0:
+            yield from (sp.S.NegativeOne, -factor)
         else:
             yield factor
 
@@ -127,12 +180,13 @@ def multiplied_out(expr: sp.Expr) -> sp.Expr:
 
 
 def logs_merged(expr: sp.Expr) -> sp.Expr:
-    """A sum with c ln a + c ln b written as c ln(ab)."""
+    """A sum with c ln a - c ln b written as c ln(a/b)."""
     arguments: dict[sp.Expr, sp.Expr] = defaultdict(lambda: sp.S.One)
     rest = []
     for term in sp.Add.make_args(multiplied_out(expr)):
         if parts := _as_multiple_of_log(term):
-            arguments[parts[0]] *= parts[1]
+            sign = -1 if parts[0].could_extract_minus_sign() else 1
+            arguments[sign * parts[0]] *= power(parts[1], sp.Integer(sign))
         else:
             rest.append(term)
     for coefficient in [term for term in arguments if -term in rest and sp.E in arguments[term].args]:

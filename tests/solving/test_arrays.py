@@ -92,3 +92,8 @@ def test_elements_of_any_kind():
 def test_bad_elements_are_refused(values, message):
     with pytest.raises(sb.InputError, match=message):
         solve("exp(-m*eps) <= delta", "eps").evaluate(**values)
+
+
+def test_rows_of_different_shapes_are_refused():
+    with pytest.raises(sb.InputError, match="differ in shape"):
+        solve(HOEFFDING, "m").evaluate(H=2, eps=[np.ones((2, 2)), np.ones((2, 3))], delta=0.05)

@@ -1,5 +1,7 @@
 """Closed forms as a person would write them, with their directions, conditions and steps."""
 
+import pickle
+
 import pytest
 import sympy as sp
 from sympy import E, LambertW, Max, exp, log, sqrt
@@ -51,6 +53,12 @@ L = log(2 / delta)
         ("m >= Max(a/eps, b/eps^2)", eps, ">=", Max(a / m, sqrt(b / m))),
         ("Min(1, 2*exp(-m*eps)) <= delta", m, ">=", L / eps),
         ("kl(q, p) <= c", p, "<=", sb.klinv(q, c)),
+        (
+            "8*(d*log(2*e*m/d) + log(4/delta))/m <= eps",
+            delta,
+            ">=",
+            4 * (2 * E * m / d) ** d * exp(-m * eps / 8),
+        ),
     ],
 )
 def test_textbook_form(inequality, unknown, direction, expected):
@@ -58,9 +66,45 @@ def test_textbook_form(inequality, unknown, direction, expected):
     assert (solution.direction, solution.expr) == (direction, expected)
 
 
-def test_sympy_input_with_assumptions_gives_the_same_formula():
+def test_a_formula_comes_back_in_the_callers_own_symbols():
     size, epsilon, risk = sp.symbols("m epsilon delta", positive=True)
-    assert solve(2 * sp.exp(-2 * size * epsilon**2) <= risk, size).expr == L / (2 * eps**2)
+    solution = solve(2 * sp.exp(-2 * size * epsilon**2) <= risk, size)
+    assert (solution.unknown, solution.parameters) == (size, (risk, epsilon))
+    assert solution.expr == log(2 / risk) / (2 * epsilon**2)
+    assert sp.lambdify(solution.parameters, solution.expr)(0.05, 0.1) == pytest.approx(184.44397)
+
+
+@pytest.mark.parametrize("dimension", [3, 10, 50, 785])
+def test_a_literal_dimension_keeps_the_textbook_shape(dimension):
+    solution = solve(VC.replace("/d)^d", f"/{dimension})^{dimension}"), m)
+    assert str(solution.expr) == (
+        f"-{8 * dimension}*LambertW(-eps**2*(delta/4)**(1/{dimension})*exp(-1)/16, -1)/eps**2"
+    )
+    assert solution.sufficient == 16 / eps**2 * (dimension * log(32 / eps**2) + log(4 / delta))
+    assert solution.evaluate(eps=0.1, delta=0.05) == solve(VC, m).evaluate(d=dimension, eps=0.1, delta=0.05)
+    assert pickle.loads(pickle.dumps(solution)) == solution
+
+
+@pytest.mark.parametrize(
+    "inequality",
+    [
+        "(d + log((m + 1)/delta))/m <= eps",
+        "sqrt(2*d*log(m + 1)/m) <= eps",
+        "log(m)^2/m <= eps",
+        "m*eps >= sqrt(d*m*log(m))",
+        "m >= (d*log(m) + 1/eps)^2",
+        "sqrt(m) >= d*log(m)",
+    ],
+)
+def test_a_lambert_form_is_found_behind_a_root_or_a_quotient(inequality):
+    solution = solve(inequality, m)
+    given = {symbol: {d: 10, eps: "0.1", delta: "0.05"}[symbol] for symbol in solution.parameters}
+    answer = solution.example(**{symbol.name: value for symbol, value in given.items()}).answer
+    assert solution.expr.has(LambertW)
+    assert answer.by_formula
+    oracle.assert_is_boundary(
+        solution, {symbol: oracle.exact(value) for symbol, value in given.items()}, answer
+    )
 
 
 def test_conditions_list_what_the_expression_needs():

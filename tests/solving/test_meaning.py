@@ -219,3 +219,18 @@ def test_other_whole_names_follow_their_direction():
     assert solve("2*exp(-n/200) <= 1/20", "n", integers="n").evaluate() == 738
     assert solve("3*k + 7 <= 0", "k", where="k <= 100", integers="k").evaluate() == -3
     assert solve("3*k <= 1", "k").evaluate(digits=3) == Fraction(333, 1000)
+
+
+@pytest.mark.parametrize(
+    ("inequality", "unknown"),
+    [
+        ("(0.1 + eps)*log((0.1 + eps)/0.1) + (0.9 - eps)*log((0.9 - eps)/0.9) >= log(20)/1000", "eps"),
+        ("-p*log(p) - (1 - p)*log(1 - p) >= 0.3", "p"),
+        ("p*log(1/p) + (1 - p)*log(1/(1 - p)) >= 0.3", "p"),
+        ("q*log(q/0.2) + (1 - q)*log((1 - q)/0.8) <= 0.01", "q"),
+        ("(1 - 1/m)^m >= 0.36", "m"),
+    ],
+)
+def test_zero_times_infinity_at_the_end_of_the_range(inequality, unknown):
+    solution = solve(inequality, unknown)
+    oracle.assert_is_boundary(solution, {}, solution.example().answer)
