@@ -8,9 +8,9 @@ import sympy as sp
 
 from symbound import exact, symbols
 from symbound.errors import DomainError, InputError
-from symbound.functions import HypInv
-from symbound.numeric import Real, ceiling, evaluate, holds_at
-from symbound.parsing import as_value
+from symbound.functions import BinInv, HypInv
+from symbound.numeric import Real, ceiling, evaluate, holds_at, shown
+from symbound.parsing import as_expression, as_value
 from symbound.planning import results
 from symbound.planning.ghost import best_ghost
 from symbound.planning.methods import (
@@ -22,17 +22,19 @@ from symbound.planning.methods import (
     choose,
     limit,
     presumptions,
+    relaxation,
     true_error,
 )
 from symbound.proof.answers import ERRORS
 from symbound.relations import Relation
-from symbound.render import Detail, text, with_numbers
+from symbound.render import Detail, with_numbers
 from symbound.solving.inputs import exact_values
 from symbound.solving.writing import assignments
 from symbound.statements.prose import Block, Display, Environment, Prose, Row, paragraph, prose
 
 _DEFAULT_GHOST = 4
-_MAX_HYPERGEOMETRIC = 10**10  # past this the tail can have too many terms
+# The powers of ten up to which the exact tails are quick.
+_BINOMIAL_EXAMPLES, _HYPERGEOMETRIC_EXAMPLES, _HYPERGEOMETRIC_ERRORS, _TUNED_EXAMPLES = 1000, 100, 10, 10
 _SHORT_NAMES = {ERRORS: sp.Symbol("k"), VARIANCE: sp.Symbol("V")}
 _MEANINGS = {ERRORS: "the number of errors", VARIANCE: "the sample variance"}
 _EXTRAS = {GHOST: "So was the ghost sample size, {}.", VARIANCE: "The sample variance of the losses is {}."}
@@ -126,13 +128,12 @@ def certify(
     """
     chosen = choose("empirical-bernstein" if method is None and variance is not None else method, H, d)
     size = as_value("m", m)
-    if (
-        chosen.scope == "d"
-        and method is ghost is expected_errors is None
-        and _exceeds(size, _MAX_HYPERGEOMETRIC)
-    ):
-        chosen = METHODS["vapnik-upper"]
-    given = {symbols.m: size, ERRORS: _count("errors", errors, size), symbols.delta: delta}
+    count = _count("errors", errors, size)
+    if excess := _past_limit(chosen, size, count):
+        if not (method is ghost is expected_errors is None):
+            raise InputError(f"{chosen.name} is limited to {excess}; use another method")
+        chosen = relaxation(chosen)
+    given = {symbols.m: size, ERRORS: count, symbols.delta: delta}
     given |= results.class_figure(chosen, H, d)
     problem = limit(chosen).problem
     _refuse_unused(chosen, GHOST, ghost=ghost, expected_errors=expected_errors)
@@ -152,15 +153,23 @@ def _exceeds(left: sp.Expr, right: sp.Expr | int) -> bool:
     return bool(holds_at(Relation(left, ">", right)))
 
 
+def _past_limit(method: Method, m: sp.Expr, errors: sp.Expr) -> str | None:
+    """The limit of an exact tail that these numbers break, if any."""
+    bound = limit(method).inequality.lhs
+    limits = [(m, _BINOMIAL_EXAMPLES, "examples")] * bound.has(BinInv)
+    if bound.has(HypInv):
+        limits = [(m, _HYPERGEOMETRIC_EXAMPLES, "examples"), (errors, _HYPERGEOMETRIC_ERRORS, "errors")]
+    return next((f"10^{power} {noun}" for count, power, noun in limits if _exceeds(count, 10**power)), None)
+
+
 def _count(name: str, value: object, m: sp.Expr) -> sp.Expr:
     count = as_value(name, value)
     if not count.is_integer or (count.is_Integer and count.p < 0):
-        raise DomainError(
-            f"{name} = {results.shown(count)} is not a count; give the number of wrong examples"
-        )
+        raise DomainError(f"{name} = {shown(count)} is not a count; give the number of wrong examples")
     if _exceeds(count, m) and _exceeds(m, 0):
-        shown = f"{name} = {results.shown(count)} is more than the m = {results.shown(m)} examples"
-        raise DomainError(f"{shown}; are the two swapped?")
+        raise DomainError(
+            f"{name} = {shown(count)} is more than the m = {shown(m)} examples; are the two swapped?"
+        )
     return count
 
 
@@ -178,24 +187,29 @@ def _zero_one_variance(given: Given) -> sp.Expr:
     return errors * (m - errors) / (m * (m - 1))
 
 
+def _chosen_ghost(ghost: object, m: sp.Expr) -> sp.Expr:
+    """A number, or a formula in m."""
+    if isinstance(ghost, str | sp.Expr):
+        ghost = exact.substitute(as_expression(ghost), {symbols.m: m})
+    size = as_value("ghost", ghost)
+    if not (size.is_integer and _exceeds(size, 0)):
+        raise DomainError(f"ghost = {shown(size)} is no sample size; give a whole number, such as 4m")
+    if _exceeds(size, 10**_HYPERGEOMETRIC_EXAMPLES):
+        raise InputError(f"ghost is limited to 10^{_HYPERGEOMETRIC_EXAMPLES}; a few times m is tightest")
+    return size
+
+
 def _ghost(method: Method, given: Given, ghost: object, expected_errors: object) -> sp.Expr:
     """It never looks at the observed errors: the theorem needs it fixed before the sample is drawn."""
     m = given[symbols.m]
     if ghost is not None and expected_errors is not None:
         raise InputError("give ghost, or expected_errors to tune it on, but not both")
     if ghost is not None:
-        size = as_value("ghost", ghost)
-        if not (size.is_integer and _exceeds(size, 0)):
-            raise DomainError(
-                f"ghost = {results.shown(size)} is no sample size; give a whole number, such as 4m"
-            )
-        return size
+        return _chosen_ghost(ghost, m)
     if expected_errors is None:
         return _DEFAULT_GHOST * m
-    if _exceeds(m, _MAX_HYPERGEOMETRIC):
-        raise InputError(
-            f"tuning needs m <= {text(sp.Integer(_MAX_HYPERGEOMETRIC))}; leave expected_errors out"
-        )
+    if _exceeds(m, 10**_TUNED_EXAMPLES):
+        raise InputError(f"tuning is limited to 10^{_TUNED_EXAMPLES} examples; leave expected_errors out")
     expected = {**given, ERRORS: _count("expected_errors", expected_errors, m)}
     bound = limit(method).inequality.lhs
     return sp.Integer(best_ghost(int(m), lambda size: float(evaluate(bound, {**expected, GHOST: size}))))

@@ -82,6 +82,11 @@ def choose(name: object, size: object, dimension: object) -> Method:
     )
 
 
+def relaxation(method: Method) -> Method:
+    """For an exact tail, the tightest formula that is never below it, so that either may be quoted."""
+    return METHODS[{"one": "kl-upper", "H": "kl-class", "d": "vapnik-upper"}[method.scope]]
+
+
 def true_error(method: Method) -> sp.Expr:
     (term,) = (term for term in theorem(method.name).relation.lhs.atoms(err) if term.args[-1] == D)
     return term

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import sympy as sp
 
-from symbound.numeric import Real
+from symbound.numeric import Real, shown as shown
 from symbound.parsing import as_value
 from symbound.planning.methods import GHOST, METHODS, Given, Method
-from symbound.render import Detail, Typeset, text, with_numbers
+from symbound.render import Detail, Typeset, with_numbers
 from symbound.statements.prose import Block, Items, Math, Prose, Row, Section, paragraph, prose
 from symbound.symbols import H, d, delta
 from symbound.theorems import theorem
@@ -30,10 +30,6 @@ def as_typed(number: sp.Expr) -> Math:
 def last_row(value: Real, lhs: Math | None = None) -> Row:
     """The row of a display that gives a value, and says how it was rounded."""
     return Row(lhs, "==", value.math, None if value.is_exact else prose("rounded {}", value.rounding))
-
-
-def shown(number: sp.Expr) -> str:
-    return text(as_typed(number))[:60]
 
 
 @dataclass(frozen=True, repr=False)

@@ -10,7 +10,7 @@ import sympy as sp
 from symbound import exact, symbols
 from symbound.errors import DomainError, InputError
 from symbound.functions import Bin, BinInv, kl, klinv
-from symbound.numeric import ceiling, evaluate, floor, holds_at, integer_text
+from symbound.numeric import ceiling, evaluate, floor, holds_at, integer_text, shown
 from symbound.numeric.sawtooth import last_failure
 from symbound.parsing import as_value
 from symbound.planning import results
@@ -106,9 +106,7 @@ def sample_size(
         raise InputError(f"method {chosen.name} gives no sample size: {_NOT_FOR_SIZES[chosen.name]}")
     rate = as_value("error_rate", error_rate)
     if not (holds_at(Relation(rate, ">=", 0)) and holds_at(Relation(rate, "<=", 1))):
-        raise DomainError(
-            f"error_rate = {results.shown(rate)} is outside [0, 1]; for 5% pass error_rate=0.05"
-        )
+        raise DomainError(f"error_rate = {shown(rate)} is outside [0, 1]; for 5% pass error_rate=0.05")
     asked = {symbols.eps: eps, symbols.delta: delta, **results.class_figure(chosen, H, d)}
     # Hoeffding's size has just the conditions that every tail has.
     ranged = chosen if chosen.scope == "d" else choose("hoeffding", asked.get(symbols.H), None)

@@ -123,8 +123,52 @@ def test_a_tuned_ghost_size_is_near_the_best(m, errors, d):
     assert sb.certify(**given, expected_errors=errors).risk <= 1.005 * best
 
 
-def test_past_the_reach_of_the_exact_tail_the_default_changes_by_m_alone():
-    assert {sb.certify(m=10**15, errors=k, delta=0.05, d=10).method for k in (0, 10**14)} == {"vapnik-upper"}
+@pytest.mark.parametrize(
+    ("given", "method", "risk"),
+    [
+        ({"m": 10**15, "errors": 0, "d": 10}, "hypergeometric", "3.93e-13"),
+        ({"m": 10**15, "errors": 10**14, "d": 10}, "vapnik-upper", "0.101"),
+        ({"m": "1e400", "errors": "1e399"}, "binomial-upper", "0.101"),
+        ({"m": "1e2000", "errors": 0}, "kl-upper", "3.00e-2000"),
+    ],
+)
+def test_the_default_is_an_exact_tail_as_far_as_that_reaches(given, method, risk):
+    certificate = sb.certify(**given, delta=0.05, digits=3)
+    assert (certificate.method, str(certificate.risk)) == (method, risk)
+
+
+@pytest.mark.parametrize("m", [5, 60, 1000, 10**6])
+@pytest.mark.parametrize("d", [1, 10])
+@pytest.mark.parametrize("delta", [0.99, 0.05, 1e-30])
+def test_no_other_vc_method_is_below_the_default(m, d, delta):
+    for errors in (0, m // 10, m // 2, 4 * m // 5):
+        given = {"m": m, "errors": errors, "delta": delta, "d": d}
+        assert min(sb.certify(**given).risk, 1) <= sb.certify(**given, method="vapnik").risk
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        {"m": "1e400", "errors": 0, "d": 10, "method": "hypergeometric"},
+        {"m": "1e2000", "errors": 5, "method": "binomial"},
+        {"m": 1000, "errors": 50, "d": 10, "ghost": "1e1000"},
+    ],
+)
+def test_an_exact_tail_past_its_limit_is_refused(given):
+    with pytest.raises(sb.InputError, match="is limited to 10"):
+        sb.certify(**given, delta=0.05)
+
+
+def test_the_ghost_size_may_be_a_formula_in_m():
+    assert sb.certify(**USUAL, d=10, ghost="2m") == sb.certify(**USUAL, d=10, ghost=2000)
+
+
+@pytest.mark.parametrize("digits", [5, 18, 19, 20, 21, 30])
+def test_the_limit_of_a_vast_sample_is_the_normal_one(digits):
+    risk = sb.certify(m=10**50, errors=10**49, delta=0.05, digits=digits).risk
+    with ctx.workprec(300):
+        normal = arb("0.1") + arb("0.9").erfinv() * (2 * arb("0.09") / 10**50).sqrt()
+        assert normal < arb(str(risk)) < normal + arb(10) ** -digits
 
 
 def test_a_class_stands_for_its_size_or_dimension():
