@@ -8,6 +8,8 @@ import sympy as sp
 class Special(sp.Function):
     """A function that SymPy neither rewrites nor evaluates."""
 
+    is_number = False  # or SymPy tries again and again to evaluate whatever holds it
+
     def _eval_evalf(self, prec: int) -> None:
         return None
 

@@ -14,8 +14,8 @@ if TYPE_CHECKING:
 DEFAULT_BUDGET = 3 * 10**10
 INTERPRETED = 40
 _STEPS_A_REFRESH = 10**8
-# After this share of the budget, a search that is on course to exceed it many times over is given up.
-_TRIAL_SHARE, _HOPELESS_FACTOR = 0.01, 30
+# After this share of the budget, a search that is on course to exceed it several times over is given up.
+_TRIAL_SHARE, _HOPELESS_FACTOR = 0.01, 3
 
 
 def whole_number(name: str, value: object, least: int) -> int:

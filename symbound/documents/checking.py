@@ -20,7 +20,9 @@ from symbound.relations import Region, Relation
 from symbound.symbols import NAMED_RANGES, H
 
 SUFFIXES = (".tex", ".ltx", *MARKDOWN_SUFFIXES)
-_CLASS_SIZE = re.compile(r"(\||vert)[\s{]*(\\(mathcal|mathscr|cal)[\s{]*)?[Hℋ𝓗][\s}]*(\\[a-zB]+\s*)?(\||\\r?vert)")
+_CLASS_SIZE = re.compile(
+    r"(\||vert)[\s{]*(\\(mathcal|mathscr|cal)[\s{]*)?[Hℋ𝓗][\s}]*(\\[a-zB]+\s*)?(\||\\r?vert)"
+)
 
 
 def check_file(path: str | os.PathLike[str], where: object = (), integers: object = ()) -> Report:

@@ -250,8 +250,12 @@ class _Cutter:
         """Whether these words end the row, and more space than a factor gets parts them from the formula."""
         before = [token.text for token in self.result[-1].sides[-1]]
         formula = [text for text in before if text not in _THIN_SPACES]
-        is_spaced = inside[0].spaced or (bool(before) and before[-1] in _THIN_SPACES and before[-1] not in _NARROW)
-        return is_spaced and bool(formula) and formula[-1] not in OPERATORS and self.stream.peek() in _ROW_ENDS
+        is_spaced = inside[0].spaced or (
+            bool(before) and before[-1] in _THIN_SPACES and before[-1] not in _NARROW
+        )
+        return (
+            is_spaced and bool(formula) and formula[-1] not in OPERATORS and self.stream.peek() in _ROW_ENDS
+        )
 
     def _remark(self, inside: list[Tex]) -> None:
         r"""\text{for $x > 0$} is read as \text{for} x > 0."""

@@ -15,6 +15,7 @@ EXPANDED_BITS = 1000  # a longer power or factorial stays a formula
 _PRINTABLE_BITS = 10_000  # safely below the 4300 digits that Python will print
 _COMBINED_BITS = 50_000  # of the coefficients of one sum or product
 _NEAR_ONE_BITS = 20
+_WORD_BITS = 64
 _LARGEST_INNER_POWER = 100
 _GROWING = (sp.exp, sp.Pow, sp.sinh, sp.cosh, sp.gamma, sp.factorial, sp.binomial)
 
@@ -31,7 +32,9 @@ def number(numerator: int, denominator: int = 1) -> sp.Expr:
     for base in (10, 2, 3, 5, 7):
         count = sp.multiplicity(base, value.p) - sp.multiplicity(base, value.q)
         rest = value / sp.Integer(base) ** count
-        if _bits(rest) <= 64 and isinstance(scale := power(sp.Integer(base), sp.Integer(count)), Huge):
+        if _bits(rest) <= _WORD_BITS and isinstance(
+            scale := power(sp.Integer(base), sp.Integer(count)), Huge
+        ):
             return rest * scale
     return value if _bits(value) <= _PRINTABLE_BITS else masked(value)
 
@@ -166,7 +169,7 @@ def _product(*factors: sp.Expr) -> sp.Expr:
 
 def _with_masked_coefficient(term: sp.Expr) -> sp.Expr:
     coefficient, rest = term.as_coeff_Mul(rational=True)
-    return masked(coefficient) * rest if _bits(coefficient) > 64 else term
+    return masked(coefficient) * rest if _bits(coefficient) > _WORD_BITS else term
 
 
 def _shortened(expr: sp.Expr) -> sp.Expr:
@@ -226,6 +229,12 @@ def _abs(x: sp.Expr) -> sp.Expr:
     return abs(coefficient) * rest
 
 
+def _unsettled(x: sp.Expr) -> sp.Expr:
+    """Hides the long numbers of a constant: where its digits do not settle a floor, SymPy tries simplify."""
+    numbers = x.atoms(sp.Rational) if x.is_number else ()
+    return substitute(x, {value: masked(value) for value in numbers if _bits(value) > _WORD_BITS})
+
+
 def _extremum(func: type[sp.Expr], args: Iterable[sp.Expr]) -> sp.Expr:
     flat = {part for arg in args for part in (arg.args if isinstance(arg, func) else (arg,))}
     rationals = {arg for arg in flat if arg.is_Rational}
@@ -261,7 +270,7 @@ def _built(func: Any, args: tuple[sp.Expr, ...]) -> sp.Expr:
     if func in (sp.Max, sp.Min):
         return _extremum(func, args)
     if func in (sp.floor, sp.ceiling, sp.sign):
-        return func(_tamed(args[0]), evaluate=bool(args[0].is_Rational))
+        return func(args[0]) if args[0].is_Rational else func(_unsettled(_tamed(args[0])), evaluate=False)
     if func in (sp.sinh, sp.cosh, sp.tanh, sp.erf, sp.LambertW):
         return func(*map(_tamed, args), evaluate=not args[0].has(sp.Function))
     return func(*args)

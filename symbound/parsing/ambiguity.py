@@ -47,7 +47,9 @@ def leaf_type(node: Node) -> str:
 
 def _is_closed_divisor(node: Node) -> bool:
     """The (2m) of 1/(2m) ln x: its brackets are there only to end the divisor."""
-    return node.data == "group" and _child(node, 0).value == "(" and _child(_child(node, 1), 0).data == "product"
+    return (
+        node.data == "group" and _child(node, 0).value == "(" and _child(_child(node, 1), 0).data == "product"
+    )
 
 
 def _without_powers(node: Node) -> Node:

@@ -19,6 +19,8 @@ from symbound.symbols import H
 _CONSTANTS = {"e": sp.E, "pi": sp.pi}
 _ENCLOSED = {"|": sp.Abs, "ceiling": sp.ceiling, "floor": sp.floor}
 _INVERSES = {kl: klinv, Bin: BinInv}
+_UNREAL = (sp.I, sp.nan, sp.zoo, sp.oo, -sp.oo)
+_ROUNDING_NOISE = 1e-12
 _PARTIAL = (sp.Pow, sp.log, sp.factorial, sp.gamma, sp.binomial, sp.LambertW, Special)
 
 
@@ -48,8 +50,8 @@ class _Builder:
         elif issubclass(func, _PARTIAL) and not (func is sp.Pow and _is_total_power(*args)):
             self.partial.append(func(*args, evaluate=False))
         result = exact.rebuild(func, args)
-        is_complex_root = func is sp.Pow and args[0].is_Rational and args[0].p < 0 and args[1].is_Rational
-        if (is_complex_root and args[1].q > 1) or _is_plainly_unreal(result):
+        is_root = func is sp.Pow and args[0].is_Rational and args[1].is_Rational and args[1].q > 1
+        if (is_root and args[0].p < 0) or _is_plainly_unreal(result):
             start, end = span(node)
             raise self.source.error(f"{self.source.text[start:end][:60]} is not a real number", start)
         return result
@@ -205,4 +207,12 @@ def _is_total_power(base: sp.Expr, exponent: sp.Expr) -> bool:
 
 
 def _is_plainly_unreal(expr: sp.Expr) -> bool:
-    return expr.has(sp.I, sp.nan, sp.zoo, sp.oo, -sp.oo)
+    """Complex constants are stopped here, since SymPy's work on them has no bound."""
+    if expr.has(*_UNREAL):
+        return True
+    if not expr.is_number or expr.is_Rational or expr.has(sp.floor, sp.ceiling):
+        return False
+    try:
+        return bool(abs(expr.evalf(3).coeff(sp.I)) > _ROUNDING_NOISE)
+    except (ArithmeticError, ValueError):
+        return False

@@ -246,10 +246,14 @@ class Latex(Unicode):
         return Piece(rf"\sqrt{{{inner.text}}}", Level.FACTOR, inner.tall)
 
 
-class LinearLatex(Latex):
-    """LaTeX with nothing long under a bar or radical, so that a line can break anywhere in it."""
+class InlineLatex(Latex):
+    """LaTeX for a line of prose, where a stacked fraction would be too small to read."""
 
     stacks = False
+
+
+class LinearLatex(InlineLatex):
+    """LaTeX with nothing long under a bar or radical, so that a line can break anywhere in it."""
 
     def root(self, inner: Piece) -> Piece:
         return super().root(inner) if len(inner.text) < 30 else Piece(f"({inner.text})^{{1/2}}", Level.FACTOR)
@@ -260,7 +264,7 @@ class LinearLatex(Latex):
 
 def _looks_like_call(left: Piece, right: Piece) -> bool:
     """p(1 - p) is plainly a product, but f(x)^2 is not."""
-    bracketed = re.match(r"(?:\\left)?\(([^()]*)[()]", right.text)
+    bracketed = re.match(r"(?:\\left)?\(((?:[^()]|\([^()]*\))*)[()]", right.text)
     after_name = left.level == Level.ATOM and not left.text[0].isdigit() and left.text[-1] not in ")|"
     return bool(after_name and bracketed and not re.search(r" [-+] |\\frac|/|\d|^-", bracketed[1]))
 
@@ -269,4 +273,5 @@ def _group(text: str) -> str:
     return text if len(text) == 1 else f"{{{text}}}"
 
 
-ASCII, UNICODE, LATEX, LINEAR_LATEX = Ascii(), Unicode(), Latex(), LinearLatex()
+ASCII, UNICODE = Ascii(), Unicode()
+LATEX, INLINE_LATEX, LINEAR_LATEX = Latex(), InlineLatex(), LinearLatex()

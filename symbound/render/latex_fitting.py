@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from symbound.render.dialects import LATEX, LINEAR_LATEX
+from symbound.render.dialects import INLINE_LATEX, LATEX, LINEAR_LATEX
 from symbound.render.escaping import escape_latex
 from symbound.render.formulas import Layout
 from symbound.render.notation import Naming
@@ -39,7 +39,7 @@ class Fitter:
 
     def _formula(self, math: Math, room: float, display: bool = True) -> str:
         """The usual form if it can break to fit, else one without stacked fractions, else that shrunk."""
-        usual = Layout(LATEX, self.naming).write(math, flat=not display)
+        usual = Layout(LATEX if display else INLINE_LATEX, self.naming).write(math, flat=not display)
         if math_width(usual, display) <= room or widest_segment(usual, display) <= room:
             return usual
         linear = Layout(LINEAR_LATEX, self.naming).write(math)
@@ -57,8 +57,8 @@ class Fitter:
     def _inline(self, math: Math) -> str:
         formula = self._formula(math, self.room - 1, display=False)
         if math_width(formula, display=False) > self.room / 2:
-            # TeX itself breaks only after a sign.
-            formula = "".join(r"\allowbreak " * (cost > 1) + part for part, cost in segments(formula))
+            # TeX itself breaks only after a sign, and should still prefer to.
+            formula = "".join(r"\penalty5000 " * (cost > 1) + part for part, cost in segments(formula))
         return f"${formula}$" if formula else ""
 
     def display(self, display: Display, ends_proof: bool) -> str:
@@ -66,6 +66,8 @@ class Fitter:
         qed = r" \qedhere" * ends_proof
         punctuation = escape_latex(display.punctuation)
         if isinstance(display.rows, tuple):
+            if pair := self._one_line(display.rows, room - 3):
+                return f"\\[\n  {pair}{punctuation}{qed}\n\\]"
             lines = replace(self, room=room)._rows(display.rows, punctuation)
         else:
             first, *rest = break_lines(self._formula(display.rows, room - 3) + punctuation, room - 2 * _QUAD)
@@ -78,6 +80,14 @@ class Fitter:
         is_long = len(lines) > _LINES_KEPT_TOGETHER or len(body) > 200 * _LINES_KEPT_TOGETHER
         return f"\\begingroup\\allowdisplaybreaks\n{aligned}\n\\endgroup" if is_long else aligned
 
+    def _one_line(self, rows: Sequence[Row], room: float) -> str:
+        """A chain of two links with no reasons, if it has room on one line."""
+        if len(rows) != 2 or rows[0].lhs is None or rows[1].lhs is not None:
+            return ""
+        links = (f"{LATEX.sign(row.op)} {self._formula(row.rhs, room)}" for row in rows)
+        line = " ".join([self._formula(rows[0].lhs, room), *links])
+        return line if math_width(line) <= room and not any(row.reason or row.link for row in rows) else ""
+
     def _rows(self, rows: Sequence[Row], punctuation: str) -> list[_Line]:
         """The first arrangement that has room: at the signs or flush left, with reasons beside or below."""
         room = self.room - 3 * _QUAD - (4 if any(row.link for row in rows) else 0)
@@ -85,7 +95,10 @@ class Fitter:
         rights = [f"{LATEX.sign(row.op)} {self._formula(row.rhs, room - 2)}" for row in rows]
         rights[-1] += punctuation
         links = [LATEX.sign(row.link) if row.link else "" for row in rows]
-        arrangements = [_at_signs(links, lefts, rights), _flush_left(links, lefts, rights, room)]
+        flush = _flush_left(links, lefts, rights, room)
+        # Arrows between rows need a column of their own.
+        at_signs = [[_Line(left, right)] for left, right in zip(lefts, rights, strict=True)]
+        arrangements = [flush if any(links) else at_signs, flush]
         spare = [self.room - _GAP - _total_width(groups) for groups in arrangements]
         widest = max(words_width(f"({self.prose(row.reason)})") if row.reason else -_GAP for row in rows)
         for needed in (widest, max(_NARROWEST_REASON, widest / 3)):
@@ -140,18 +153,12 @@ def _continued(line: str) -> str:
     return rf"\qquad {'{}' * line.startswith(('+', '-'))}{line}"
 
 
-def _at_signs(links: list[str], lefts: list[str], rights: list[str]) -> list[list[_Line]]:
-    return [
-        [_Line(rf"{link}\quad {left}" if link else left, right)]
-        for link, left, right in zip(links, lefts, rights, strict=True)
-    ]
-
-
 def _flush_left(links: list[str], lefts: list[str], rights: list[str], room: float) -> list[list[_Line]]:
     """Each relation starts at the margin; the start of a chain has a line to itself."""
     groups = []
-    for index, (link, left, right) in enumerate(zip(links, lefts, rights, strict=True)):
-        chain = not left or (index + 1 < len(lefts) and not lefts[index + 1])
+    for index, (link, start, right) in enumerate(zip(links, lefts, rights, strict=True)):
+        chain = not start or (index + 1 < len(lefts) and not lefts[index + 1])
+        left = re.sub("^-", "{-}", start)  # TeX would space it as a subtraction
         stretches = [left, rf"\quad {right}"] if chain else [f"{left} {right}"]
         lines = [
             _continued(line) if number else line

@@ -35,6 +35,7 @@ _PREAMBLE = r"""\documentclass[11pt]{article}
 \usepackage[margin=1in]{geometry}
 \usepackage{PACKAGES}
 \usepackage{parskip}
+\makeatletter\def\thm@space@setup{\thm@preskip=\bigskipamount\thm@postskip=\parskip}\makeatother
 \setlength{\emergencystretch}{\linewidth}\setlength{\jot}{6pt}
 \renewcommand{\labelitemi}{$\bullet$}"""
 

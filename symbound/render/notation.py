@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -181,7 +181,25 @@ class Naming:
         look = re.sub(r"\\var(?=epsilon|phi|theta)|[\\{} ]", "", written)
         other, other_renamed = self._seen.setdefault(look, (meaning, renamed))
         if other != meaning and (renamed or other_renamed):
-            raise InputError(
-                f"this notation writes both {other} and {meaning} as {written}; rename one of them"
-            )
+            message = f"this notation writes both {other} and {meaning} as {written}; rename one of them"
+            raise _Clash(message, "" if renamed and other_renamed else other if renamed else meaning)
         return written
+
+
+class _Clash(InputError):
+    """``displaced`` is whichever of the two kept its own name, if one did."""
+
+    def __init__(self, message: str, displaced: str = "") -> None:
+        super().__init__(message)
+        self.displaced = displaced
+
+
+def written_in(notation: object, write: Callable[[Naming], str]) -> str:
+    """A document in a notation. A letter that the notation takes for something else gets a prime."""
+    try:
+        return write(Naming(notation))
+    except _Clash as clash:
+        letter = clash.displaced
+        if len(letter) != 1:
+            raise
+    return written_in(Notation(as_notation(notation), {letter: f"{letter}_prime"}), write)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Literal, TypeAlias, get_args
 
 from symbound.errors import InputError, OutputError, unknown_name
-from symbound.render.notation import Naming, Notation
+from symbound.render.notation import Naming, Notation, written_in
 from symbound.statements.prose import Block, Display, Math, Prose, Section, paragraph
 
 Detail: TypeAlias = Literal["brief", "normal", "full"]
@@ -58,24 +58,25 @@ class Typeset:
         """A whole LaTeX document, or a fragment to ``\\input``, which has a heading only if given a title."""
         from symbound.render.latex_writer import LatexWriter
 
-        writer = LatexWriter(Naming(notation))
-        if fragment:
-            return writer.fragment(self._section(title or "", detail))
-        return writer.document(self._section(title, detail))
+        section = self._section((title or "") if fragment else title, detail)
+        write = LatexWriter.fragment if fragment else LatexWriter.document
+        return written_in(notation, lambda naming: write(LatexWriter(naming), section))
 
     def markdown(
         self, *, title: str | Prose | None = None, detail: Detail = "normal", notation: NotationLike = None
     ) -> str:
         from symbound.render.markdown_writer import MarkdownWriter
 
-        return MarkdownWriter(Naming(notation)).document(self._section(title, detail))
+        section = self._section(title, detail)
+        return written_in(notation, lambda naming: MarkdownWriter(naming).document(section))
 
     def text(
         self, *, title: str | Prose | None = None, detail: Detail = "normal", notation: NotationLike = None
     ) -> str:
         from symbound.render.text_writer import TextWriter
 
-        return TextWriter(Naming(notation)).document(self._section(title, detail))
+        section = self._section(title, detail)
+        return written_in(notation, lambda naming: TextWriter(naming).document(section))
 
     def save(
         self,

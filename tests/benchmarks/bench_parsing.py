@@ -5,11 +5,14 @@ from itertools import count
 from pathlib import Path
 
 import sympy as sp
+from sympy.core.cache import clear_cache
 from sympy.parsing.latex import parse_latex
 
 from symbound.documents import check_file
 from symbound.parsing import as_relations
+from symbound.parsing.clauses import read_statement
 from tests.benchmarks.harness import best_time, faster, within
+from tests.conftest import cases
 
 PYTHON = "{}*(2*m/d)**d*exp(-m*eps**2/8) <= delta"
 LATEX = r"\sqrt{{\frac{{\ln({} \cdot h/\delta)}}{{2m}}}} \le \epsilon"
@@ -28,6 +31,16 @@ def _reading(read, pattern):
     return best_time(lambda: read(pattern.format(next(constants))), number=20)
 
 
+def _reading_afresh(read, texts):
+    def read_all():
+        clear_cache()
+        read_statement.cache_clear()
+        for text in texts:
+            read(text)
+
+    return best_time(read_all) / len(texts)
+
+
 def _checking(displays):
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "notes.tex"
@@ -36,8 +49,12 @@ def _checking(displays):
 
 
 def results():
+    texts = {row["inequality"] for row in cases("solve") + cases("published")}
+    texts |= {row["claim"] for row in cases("inequalities")}
+    ours, theirs = _reading_afresh(as_relations, texts), _reading_afresh(sp.sympify, texts)
+    yield faster("read a formula not seen before", "sympy.sympify", ours, theirs, 2)
     ours, theirs = _reading(as_relations, PYTHON), _reading(sp.sympify, PYTHON)
-    yield faster("read a formula", "sympy.sympify", ours, theirs, 2)
+    yield faster("read a formula again, one constant changed", "sympy.sympify", ours, theirs, 2)
     ours, theirs = (
         _reading(as_relations, LATEX),
         _reading(lambda text: parse_latex(text, backend="lark"), LATEX),

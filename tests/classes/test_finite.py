@@ -121,6 +121,13 @@ def test_the_budget_stops_a_search(method):
         getattr(hypotheses, method)(budget=10_000)
 
 
+@pytest.mark.parametrize("family", [classes.conjunctions(30), classes.decision_lists(30, 1)])
+def test_a_hopeless_listing_is_refused_on_a_small_budget(family):
+    points = np.random.default_rng(0).integers(0, 2, (200, 30))
+    with pytest.raises(InputError, match="may be more than"):
+        family.on(points, budget=10**9)
+
+
 def test_a_hopeless_search_is_given_up_early_with_what_is_known():
     hypotheses = from_matrix(np.random.default_rng(0).integers(0, 2, (1000, 400)))
     with pytest.raises(UndecidedError, match="between 8 and 9"):

@@ -12,7 +12,7 @@ from symbound import classes, exact
 from symbound.classes import figures
 from symbound.errors import DomainError, InputError
 from symbound.parsing import as_value
-from symbound.symbols import ClassLike, m
+from symbound.symbols import is_class, m
 from tests.classes import oracles
 from tests.classes.oracles import cube
 
@@ -140,7 +140,7 @@ def test_coordinates_are_exact():
 @pytest.mark.parametrize("name", sorted(set(classes.catalogue()) - {"attribute_conjunctions"}))
 def test_each_class_is_a_value_that_typesets(name):
     hypotheses = classes.named(name)
-    assert isinstance(hypotheses, ClassLike)
+    assert is_class(hypotheses)
     assert hypotheses == pickle.loads(pickle.dumps(hypotheses)) == classes.named(hypotheses.name)
     assert "VC dimension" in hypotheses.text()
     assert hypotheses.source in hypotheses.markdown()

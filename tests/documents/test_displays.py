@@ -27,6 +27,11 @@ CHAINS = {
     r"a \le b, \quad c \le d \quad\text{and}\quad x \le y": "a <= b and c <= d and x <= y",
     r"a \le b \quad\text{which gives}\quad c \le d": "a <= b and c <= d",
     r"\text{(i)}\quad \text{err}(h, S) \le p(1 - p)": "err(h, S) <= p*(1 - p)",
+    r"a &\le b \;\; \text{Markov} \\ &\le c \text{ union bound} \\ &= d \quad \square": "a <= b <= c = d",
+    r"a &\le b \quad {\color{red}\text{(why)}} \\ &\le {\color{red} c} \quad \rhd \text{why}": "a <= b <= c",
+    r"\uncover<2->{a &\le b} \\ \onslide<3->{&\le c} \\ &= \alert<4>{d}": "a <= b <= c = d",
+    r"a &\le b - \underbrace{c + d}_{0}": "a <= b - c + d",
+    r"a &\le 2\,\text{KL}": "a <= 2*KL",
     r"\begin{aligned}[t] a &\le b \\ &\le c \end{aligned}": "a <= b <= c",
 }
 
@@ -66,6 +71,10 @@ def test_environments_and_macros(checked, display):
         r"\ln(1+x) \le x, \qquad x > -1",
         r"\ln(1+x) \le x \qquad (x > -1)",
         r"\ln(1+x) \le x \qquad \forall x \in (-1, \infty)",
+        r"\ln(1+x) \le x \quad (\text{if } x > -1)",
+        r"\ln(1+x) \le x \quad \text{as long as } x > -1",
+        r"\ln(1+x) \le x \quad \text{s.t. } x > -1",
+        r"d/m \le m^2/d^2, \quad 1 \le d \le m",
         r"\forall x > -1: \quad \ln(1+x) \le x",
     ],
 )
@@ -115,6 +124,14 @@ def test_a_reason_is_not_assumed(checked):
         r"x^2 \ge x \text{ for large } x",
         r"x^2 \ge x \text{ for some } x > 0",
         r"x \le x + \text{small terms}",
+        r"x \le 1 \quad \text{w.h.p.}",
+        r"x \le 1 \quad \text{with high probability}",
+        r"x \overset{\text{a.s.}}{\le} 1",
+        r"x^2 \ge x \quad \text{as } x \to \infty",
+        r"x \le 1 \quad \text{iff } x - 1 \le 0",
+        r"x \nleq x + 1",
+        r"2{a + b} = 2a + 2b",
+        r"\ln\left(\frac1x\right)^2 = -2\ln x",
         r"\undefined{x} \le x",
         r"(x \le x",
         r"\highlight{x \le x}",
@@ -156,3 +173,18 @@ def test_readable_links_beside_unreadable_ones_are_checked(checked):
     report = checked(align(r"\Pr[A] \le 2e^{-x^2} \le 2 \le 1"))
     assert [link.status for link in report.links] == ["not checked", "proved", "refuted"]
     assert report.exit_status == 1
+
+
+def test_a_condition_reads_a_bracket_as_the_display_does(checked):
+    assert checked(r"\[ p(x) \ge 0 \] % symbound: p(x) >= 1").status == "proved"
+    assert checked(r"\[ p(x) \ge 0 \]", where="p(x) >= 1").status == "proved"
+
+
+def test_only_the_size_of_a_class_is_known_to_be_positive(checked):
+    assert checked(r"\[ \left|\mathcal{H}\right| e^{-x} \ge 0 \]").status == "proved"
+    assert checked(r"\[ H e^{-x} \ge 0 \]").status == "refuted"
+
+
+def test_markdown_escapes_are_undone(checked):
+    (link,) = checked(r"$$ x\_1 &lt; x\_1 + 1 $$", name="notes.md").links
+    assert (link.claim,) == as_relations("x_1 < x_1 + 1")

@@ -98,6 +98,16 @@ READINGS = {
     r"x^2_i + x_{t+1}": Name("x_i") ** 2 + Name("x_{t+1}"),
     "W_{-1}(x) + W₀(y)": sp.LambertW(x, -1) + sp.LambertW(y),
     r"kl(q||p) + \mathrm{kl}^{-1}(q, x) + \Phi(n, d)": kl(q, p) + klinv(q, x) + Phi(n, d),
+    "2(x) + p(q) + a(b)^2": 2 * x + p * q + a * b**2,
+    "m(eps)^2 + m(delta) + H(delta)": m * eps**2 + m * delta + H * delta,
+    "p(1-p) + p(q) + x(2)": p * (1 - p) + p * q + 2 * x,
+    "d(ln(2m/d) + 1)": d * (log(2 * m / d) + 1),
+    "ε(ĥ) + ε + p(0)": sp.Function("eps")(Name("h_hat")) + eps + sp.Function("p")(0),
+    "T(n) + T(2n)": sp.Function("T")(n) + sp.Function("T")(2 * n),
+    r"8VC(H)\epsilon": 8 * sp.Function("VC")(H) * eps,
+    r"L_{(\mathcal{D}, f)}(h)": sp.Function("L_{D,f}")(Name("h")),
+    "1/(2m) ln(2/δ)": log(2 / delta) / (2 * m),
+    "p^k(1-p)^(n-k)": p**k * (1 - p) ** (n - k),
     "Γ(x) + Phi": sp.gamma(x) + Name("Phi"),
 }
 

@@ -50,6 +50,9 @@ def operations():
 
 def is_real(expr):
     roots = (power for power in expr.atoms(sp.Pow) if power.base.is_Rational and power.exp.is_Rational)
+    constants = (part for part in expr.atoms(sp.Pow, sp.log, sp.LambertW) if part.is_number)
+    if any(constant.evalf(3).has(sp.I) for constant in constants):
+        return False
     return not (any(root.base.p < 0 for root in roots) or expr.has(sp.I, sp.nan, sp.zoo, sp.oo, -sp.oo))
 
 

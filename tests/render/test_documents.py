@@ -6,7 +6,8 @@ from markdown_it import MarkdownIt
 from symbound.errors import InputError, OutputError
 from symbound.render import Notes
 from symbound.render.text_writer import WIDTH
-from symbound.statements.prose import Figure, prose
+from symbound.statements.prose import Display, Figure, Row, prose
+from symbound.symbols import H, d, delta, eps, m
 from tests.latex import compile_latex
 from tests.render.samples import AWKWARD, comparison, course, erm, extremes
 
@@ -102,3 +103,14 @@ def test_bad_arguments_are_refused():
         erm().latex(detail="breif")
     with pytest.raises(InputError, match="not a list"):
         Notes("Title", ["words"])
+
+
+def test_a_short_chain_takes_one_line():
+    chain = Display((Row(m, ">=", d), Row(None, "==", d**2)), ".")
+    assert "\\[\n  m \\ge d = d^2.\n\\]" in Notes("", chain).latex()
+
+
+def test_fractions_in_prose_are_not_stacked():
+    source = Notes("", prose("Put {}.", H * (2 * m / d) ** d * (1 - eps) ** m / delta)).latex()
+    assert "(2m/d)^d" in source
+    assert r"\frac" not in source

@@ -48,13 +48,22 @@ def test_a_form_must_show_its_arguments():
 
 
 @pytest.mark.parametrize(
-    "renaming", [{"m": "g"}, {"m": "e"}, {"delta": r"\epsilon"}, {"err(h, S)": "L(h)", "err(h, D)": "L(h)"}]
+    "renaming",
+    [{"m": "x", "g": "x"}, {"m": "e"}, {"delta": r"\epsilon"}, {"err(h, S)": "L(h)", "err(h, D)": "L(h)"}],
 )
 def test_two_things_may_not_look_the_same_in_one_document(renaming):
     notes = Notes("", BOUND, err(g, D) * sp.exp(eps))
     for write in (notes.latex, notes.markdown, notes.text):
         with pytest.raises(InputError, match="writes both"):
             write(notation=Notation(renaming))
+
+
+def test_a_displaced_letter_gets_a_prime_in_a_document():
+    notes = Notes("", m / sp.Symbol("n"))
+    assert notes.text(notation=Notation(m="n")).strip() == "n/n′"
+    assert r"\frac{n}{n'}" in notes.latex(notation=Notation(m="n"))
+    with pytest.raises(InputError, match="writes both"):
+        text(m / sp.Symbol("n"), Notation(m="n"))
 
 
 def test_a_misspelt_preset_gets_a_suggestion():
