@@ -12,7 +12,8 @@ import z3
 from symbound import check
 from symbound.parsing import as_region, as_relations
 from tests.benchmarks.harness import Result, duration
-from tests.inequalities.claims import every_claim
+from tests.conftest import cases
+from tests.inequalities.claims import OPEN, every_claim
 
 PEER_LIMIT = 1  # seconds a claim
 COMPARE = {"<=": "le", "<": "lt", ">=": "ge", ">": "gt", "==": "eq", "!=": "ne"}
@@ -120,7 +121,7 @@ def median_time(records):
 
 
 def results():
-    rows = every_claim()
+    rows = cases("inequalities") + cases("inequalities_d")
     by_symbound({"claim": "a^2 + b^2 >= a b", "where": [], "integers": []})
     ours = measured(by_symbound, rows)
     for peer, judge in (("SymPy", by_sympy), ("Z3", by_z3)):
@@ -140,7 +141,8 @@ def results():
         yield Result("wrong verdicts", peer, str(wrong(ours)), str(wrong(theirs)), "", "0", not wrong(ours))
         mine, other = median_time(ours), median_time(theirs)
         yield Result("median time a claim", peer, duration(mine), duration(other), "", "50 ms", mine < 0.05)
-    slowest = max(seconds for *_, seconds in ours)
+    undecided = measured(by_symbound, [row for row in every_claim() if row["id"] in OPEN])
+    slowest = max(seconds for *_, seconds in ours + undecided)
     yield Result(
         "slowest claim, unknown ones included", "", duration(slowest), "", "", "about 3 s", slowest < 3.3
     )

@@ -3,10 +3,7 @@ import pytest
 from symbound import check
 from tests.conftest import cases
 from tests.inequalities import oracle
-from tests.inequalities.claims import BATCHES, every_claim
-
-# True claims that are known to be out of reach. Each would spend the whole budget, so they are not run here.
-OPEN = {"b-058", "b-080", "b-086", "b-100"}
+from tests.inequalities.claims import BATCHES, OPEN, every_claim
 
 
 def verdict_on(row):
