@@ -6,8 +6,10 @@ import re
 from dataclasses import dataclass, field
 
 from symbound.documents.layout import (
-    CONDITION_WORDS,
+    CONDITION,
     DOUBT_WORDS,
+    NAME,
+    NAMES,
     OPERATORS,
     PLAIN_CONDITION_WORDS,
     REASON_WORDS,
@@ -18,16 +20,13 @@ from symbound.documents.layout import (
 from symbound.documents.tex import Tex, joined
 from symbound.parsing.vocabulary import IMPLICATIONS
 
-_CONDITION = re.compile(rf"[(\[]?(valid |true )?({CONDITION_WORDS})\b")
-_PLAIN_CONDITION = re.compile(
-    rf"[(\[]?((valid|true|and|{PLAIN_CONDITION_WORDS}|all|any|every|each|that|real)\b[\s.]*)*"
-)
+_PLAIN_CONDITION = re.compile(rf"[(\[]?((and|{PLAIN_CONDITION_WORDS}|all|any|every|each|that|real)\b[\s.]*)*")
+_ARROWS = (r"\to", r"\rightarrow", r"\longrightarrow", "→")
 _DOUBT = re.compile(rf"({DOUBT_WORDS})\b")
 _REASON = re.compile(rf"[(\[](?![a-z]{{1,3}}\)$)|({REASON_WORDS})\b")
-_NAME = r"(?:[A-Za-z]|\\[A-Za-z]+|\|\\?\w*\{?H\}?\|)(?:_\w|_\{\w+\})?"
 _NUMBER = r"-?(?:[0-9./]+|\\infty|\\[dt]?frac[{}0-9]+)"
-_RANGE = re.compile(rf"({_NUMBER} \S+ )?{_NAME} (\S+ {_NUMBER}|\\in\b.*)|{_NUMBER} \S+ {_NAME}")
-_ORDERING = re.compile(rf"({_NUMBER}|{_NAME})( ([<>≤≥]|\\[lg]eq?) ({_NUMBER}|{_NAME}))+")
+_RANGE = re.compile(rf"({_NUMBER} \S+ )?{NAMES.pattern} (\S+ {_NUMBER}|\\in\b.*)|{_NUMBER} \S+ {NAME}")
+_ORDERING = re.compile(rf"({_NUMBER}|{NAME})( ([<>≤≥]|\\[lg]eq?) ({_NUMBER}|{NAME}))+")
 _LEADING_WORDS = re.compile(r"\\(?:text\w*|mbox)\{([^{}$]*)\}")
 
 
@@ -60,7 +59,9 @@ def find_chains(tokens: list[Tex]) -> list[Chain]:
         assembler.add(segment)
     chains = assembler.chains
     is_compound = any(_DOUBT.match(segment.words) for segment in pieces) or any(
-        token.text in IMPLICATIONS for chain in chains for side in chain.sides for token in side
+        joined(side) in _ARROWS or any(token.text in IMPLICATIONS for token in side)
+        for chain in chains
+        for side in chain.sides
     )
     for chain in chains:
         _split_hidden_relation(chain)
@@ -110,12 +111,12 @@ class _Assembler:
         words, text = _words_and_maths(segment)
         if not _PLAIN_CONDITION.fullmatch(words):
             conditions.append(rf"\text{{{words}}} {text}")
-        elif self.aside or not re.fullmatch(rf"{_NAME}(, ?{_NAME})*", text):
+        elif self.aside or not NAMES.fullmatch(text):
             conditions.append(text)
 
     def _is_condition(self, segment: Segment, chain: Chain | None) -> bool:
         words, text = _words_and_maths(segment)
-        is_introduced = bool(_CONDITION.match(words) or (words == "as" and re.search(r"\\to\b|arrow", text)))
+        is_introduced = bool(CONDITION.match(words) or (words == "as" and re.search(r"\\to\b|arrow", text)))
         if self.aside == "reason" or (_REASON.match(words) and not is_introduced):
             return False
         if not segment.sides[0]:  # as in "with probability ≥ 1 - δ"
@@ -165,7 +166,7 @@ def _orders_names_of(chain: Chain, text: str) -> bool:
     """Whether this is the m ≥ d that follows a formula in m and d."""
     formula = [token.text for side in chain.sides for token in side]
     is_formula = any(len(side) > 2 for side in chain.sides)
-    names = set(re.findall(_NAME, text)) - RELATIONS
+    names = set(re.findall(NAME, text)) - RELATIONS
     return is_formula and bool(_ORDERING.fullmatch(text)) and names <= set(formula)
 
 

@@ -57,12 +57,16 @@ _OPENERS, _CLOSERS = ("(", "[", "{", r"\{"), (")", "]", "}", r"\}")
 _HEDGES = r"w\.? ?h\.? ?p|w\. ?p|a\. ?[se]|almost|eventually|asymptotically|in expectation|in probability"
 PLAIN_CONDITION_WORDS = (
     r"for|if|when|whenever|provided|assuming|given|with|where|[as][so] long as|such that|subject to|s\. ?t"
+    r"|(?:holds|valid|true) (?:for|if|when|on)|suppose|assume|over|on"
 )
 CONDITION_WORDS = f"{PLAIN_CONDITION_WORDS}|{_HEDGES}"
 REASON_WORDS = "by|since|because|as|using|from|via"
 DOUBT_WORDS = "or|unless|otherwise|not|only|iff|implies"
 _LINK_WORDS = "and|but|so|hence|thus|then|which|while"
+CONDITION = re.compile(rf"[(\[]?({CONDITION_WORDS})\b")
 _PROVISO = re.compile(rf"[(\[]?({CONDITION_WORDS})\b.* |[(\[]?({_HEDGES})\b")
+NAME = r"(?:[A-Za-z]|\\[A-Za-z]+|\|\\?\w*\{?H\}?\|)(?:_\w|_\{\w+\})?"
+NAMES = re.compile(rf"{NAME}(, ?{NAME})*")
 _CONNECTIVE = re.compile(rf"[(\[,.;]|({CONDITION_WORDS}|{REASON_WORDS}|{DOUBT_WORDS}|{_LINK_WORDS})\b", re.I)
 
 RELATIONS = frozenset(
@@ -102,6 +106,8 @@ def undecorated(tokens: list[Tex]) -> Iterator[Tex]:
             next((part for part in stream if part.text == ">"), None)
         if token.text == r"\onslide" and stream.peek() == "{":
             stream.push(stream.argument())
+        elif token.text in (r"\eqno", r"\leqno"):
+            return
         elif token.text in _DROPPED:
             stream.skip("*")
             if re.fullmatch(r"\[[tcb0-9]\]", stream.peek() + stream.peek(1) + stream.peek(2)):
@@ -227,7 +233,8 @@ class _Cutter:
         segment, digit_follows = self.result[-1], self.stream.peek().isdigit()
         if mark == ".":
             return digit_follows or "." in (last, self.stream.peek())
-        is_list = not segment.signs and bool(segment.words) and bool(segment) and r"\in" not in segment.text
+        is_aside = bool(segment.words) or (len(self.result) > 1 and bool(NAMES.fullmatch(segment.text)))
+        is_list = not segment.signs and is_aside and bool(segment) and r"\in" not in segment.text
         return mark == "," and ((digit_follows and last.isdigit()) or is_list)
 
     def _words(self, command: Tex) -> bool:
@@ -260,13 +267,16 @@ class _Cutter:
     def _remark(self, inside: list[Tex]) -> None:
         r"""\text{for $x > 0$} is read as \text{for} x > 0."""
         words, _, maths = joined(inside).partition("$")
+        qualifies = CONDITION.match(self.result[-1].words) and not _CONNECTIVE.match(words)
         if words:
             self._next().words = words.lstrip(",.; ").lower()
-        if not maths and self.stream.peek() in _ROW_ENDS and _PROVISO.match(self.result[-1].words):
-            # A condition in words alone has to reach the chain, as one that cannot be read.
-            self.stream.push([Tex(r"\dots", inside[0].place)] if inside else [])
-        if maths and inside:
-            formula, _, rest = maths.partition("$")
-            self.stream.push(
-                list(tokenize(rf"{formula}\text{{ ({rest}}}" if "$" in rest else formula, inside[0].place))
-            )
+        words = self.result[-1].words
+        formula, _, rest = maths.partition("$")
+        if CONDITION.match(words) and re.search("[A-Za-z]", rest):
+            formula += rf"\quad\text{{{rest}}}"
+        elif "$" in rest:
+            formula += rf"\text{{ ({rest}}}"
+        elif not maths and self.stream.peek() in _ROW_ENDS and (qualifies or _PROVISO.match(words)):
+            formula = r"\dots"  # so that a condition in words reaches the chain, as one that cannot be read
+        if inside:
+            self.stream.push(list(tokenize(formula, inside[0].place)))

@@ -9,6 +9,7 @@ from symbound.parsing.brackets import partners
 from symbound.parsing.source import Source, Token
 
 _UNDECORATED = {"H_cal": "H", "D_cal": "D"}
+_ACCENTS = ("cal", "frak", "hat", "bar", "tilde")
 _MARKS = {"TIMES": "star", "PRIME": "prime"}
 _NO_FACTOR = (
     "END",
@@ -102,9 +103,7 @@ class _Joiner:
         if not inner or len(inner) > 1 or inner[0].type != "NAME":
             raise self.source.error("an accent goes on a single name", start)
         base, *rest = inner[0].value.split("_")
-        count = next(
-            (at for at, part in enumerate(rest) if part not in ("cal", "hat", "bar", "tilde")), len(rest)
-        )
+        count = next((at for at, part in enumerate(rest) if part not in _ACCENTS), len(rest))
         return [base, *rest[:count], *accents, *rest[count:]]
 
     def _subscript(self) -> str:

@@ -30,7 +30,8 @@ _PIECES = {
     "domain": rf"(?:\\in|∈|\bin\b)\s*(?P<set>{_SET})(?:(?P<plus>{_POSITIVE})|(?P<natural>{_NONNEGATIVE}))?",
     "described": r"\b(?:(?:is|are)\s+)?(?:an?\s+)?"
     rf"(?:(?P<side>positive|non-?negative)(?:\s+{_KIND})?|{_KIND})\b",
-    "upright": rf"\\(?:{_UPRIGHT})\s*(?:\{{(?P<words>(?:[^{{}}]|\{{[^{{}}]*\}})*)\}}|(?P<letter>[A-Za-z]))"
+    "upright": rf"\\(?:{_UPRIGHT})(?![A-Za-z])\s*"
+    r"(?:\{(?P<words>(?:[^{}]|\{[^{}]*\})*)\}|(?P<letter>[A-Za-z]))"
     r"|\{\\rm\s(?P<roman>[^{}]*)\}",
     "blackboard": r"\\math(?:bb|bbm|ds)\s*\{?\s*(?P<bold>\w)",
     "grouped": r"(?<![\^_])[1-9][0-9]{0,2}(?:(?:\\,|[\u2009\u202f])[0-9]{3})+(?![0-9])(?:\.[0-9]+)?",

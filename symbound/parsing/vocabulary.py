@@ -66,6 +66,7 @@ SIGNS = _table(
         "ACCENT hat": r"\hat \widehat",
         "ACCENT bar": r"\bar \overline",
         "ACCENT tilde": r"\tilde \widetilde",
+        "ACCENT frak": r"\mathfrak",
         "ACCENT cal": r"\mathcal \mathscr \cal",
     }
 )
@@ -85,7 +86,7 @@ DEFINITIONS = r":= =: ≔ ≜ \coloneqq \coloneq \eqqcolon \triangleq \equiv \do
 OTHER_RELATIONS = r"\nleq \ngeq \nless \ngtr \lneq \gneq \prec \succ \preceq \succeq ≰ ≱ ≮ ≯".split()
 IMPLICATIONS = (
     r"=> ⇒ ⇔ ⟹ ⟺ \implies \impliedby \iff \Rightarrow \Leftarrow \Leftrightarrow "
-    r"\Longrightarrow \Longleftarrow \Longleftrightarrow"
+    r"\Longrightarrow \Longleftarrow \Longleftrightarrow \therefore ∴ \leadsto"
 ).split()
 
 _UNSUPPORTED = {

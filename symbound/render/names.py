@@ -50,8 +50,9 @@ def spell(name: str, new_stem: Spelling | None = None) -> Spelling:
     latex, text = new_stem or spell_word(stem)
     if re.search(r"[_^']", latex) and new_stem:
         latex = f"{{{latex}}}"
-    if suffixes[:1] == ["cal"] and re.fullmatch("[A-Z]", latex):
-        latex, text = rf"\mathcal{{{latex}}}", f"{text}_{suffixes.pop(0)}"
+    if suffixes[:1] in (["cal"], ["frak"]) and re.fullmatch("[A-Z]", latex):
+        font = suffixes.pop(0)
+        latex, text = rf"\math{font}{{{latex}}}", f"{text}_{font}"
     if suffixes and suffixes[0] in ACCENTS and len(text) == 1:
         accent = suffixes.pop(0)
         latex, text = rf"\{accent}{{{latex}}}", unicodedata.normalize("NFC", text + ACCENTS[accent])
