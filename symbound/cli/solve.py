@@ -14,7 +14,6 @@ from symbound.cli.common import (
     values_argument,
     where_option,
 )
-from symbound.errors import InputError
 from symbound.numeric import Real, check_digits, integer_text
 from symbound.render import Notes, Typeset, latex, plain, region_prose, text
 from symbound.solving import Example, Solution, solve
@@ -55,9 +54,7 @@ def command(
     """
     check_digits(digits)
     solution, values = _solution(source, unknown, where), read_values(assignments)
-    if "digits" in values:
-        raise InputError("digits is an option; write --digits N")
-    example = solution.example(digits, **values) if values or not solution.parameters else None
+    example = solution.example(values, digits) if values or not solution.parameters else None
     if output is not None:
         parts: list[Typeset] = [solution, example] if example else [solution]
         Notes(solution.heading, *parts).save(output, notation=notation)

@@ -22,6 +22,7 @@ from symbound.numeric.real import Enclosure, Real, Rounding, check_digits
 from symbound.relations import Relation
 
 SPARE_BITS = 24
+TOO_LONG = "the answer has more than 100,000 digits; use less extreme values"
 _RETRIES, _TAIL_RETRIES = 5, 3  # doublings of the precision that may be spent on the last digit alone
 _HOLDS: dict[str, Callable[[int, int], bool]] = {
     "<=": operator.le,
@@ -107,7 +108,7 @@ def _integer_bits(quantity: Quantity) -> int:
     for ends in quantity.enclosures(64):
         nearest, furthest = iv.absolute(Context(64), ends)
         if not dy.fits_integer(nearest):
-            raise InputError("the answer has more than 100,000 digits; use less extreme values")
+            raise InputError(TOO_LONG)
         if dy.fits_integer(furthest) and (iv.accuracy(ends) or dy.magnitude(furthest) < 64):
             return dy.magnitude(furthest)
     raise quantity.refusal(undefined=False)

@@ -98,9 +98,8 @@ def written(number: Scientific, trim: bool) -> tuple[str, str]:
         return f"{minus}0.{'0' * -before_point}{figures}", ""
     plain = 0 < before_point <= len(figures)
     split = before_point if plain else 1
-    return f"{minus}{figures[:split]}.{figures[split:]}".rstrip("."), "" if plain else integer_text(
-        before_point - 1
-    )
+    power = "" if plain else integer_text(before_point - 1)
+    return f"{minus}{figures[:split]}.{figures[split:]}".rstrip("."), power
 
 
 def order(x: Scientific, y: Scientific) -> int:

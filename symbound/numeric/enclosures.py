@@ -110,7 +110,9 @@ def at_point(program: Program, numbers: Sequence[Number], prec: int) -> Ends | N
     return ends if context.defined else None
 
 
-def _end(context: Context, number: Number | float, up: bool) -> Dyadic:
+def _end(context: Context, number: Number | float | Dyadic, up: bool) -> Dyadic:
+    if isinstance(number, tuple):
+        return number
     if isinstance(number, float):
         return dy.of_float(number)
     if number is sp.oo or number is sp.S.NegativeInfinity:
@@ -128,12 +130,7 @@ def interval_function(expr: sp.Expr, symbols: Sequence[sp.Expr]) -> Callable[...
     def enclose_on(*boxes: Any, prec: int = 64) -> Interval | None:
         context = Context(prec)
         try:
-            ends = [
-                box[:2]
-                if isinstance(box[0], tuple)
-                else (_end(context, box[0], False), _end(context, box[1], True))
-                for box in boxes
-            ]
+            ends = [(_end(context, box[0], False), _end(context, box[1], True)) for box in boxes]
             low, high = program(context, ends)
         except Undefined:
             return None

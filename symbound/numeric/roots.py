@@ -6,7 +6,7 @@ import sympy as sp
 
 from symbound.errors import InputError, UndecidedError
 from symbound.numeric import decimals, dyadic as dy, intervals as iv
-from symbound.numeric.certified import SPARE_BITS, sign, to_real
+from symbound.numeric.certified import SPARE_BITS, TOO_LONG, sign, to_real
 from symbound.numeric.compiler import Undefined
 from symbound.numeric.dyadic import Dyadic
 from symbound.numeric.enclosures import Number, Values, constant
@@ -41,7 +41,7 @@ def root_floor(expr: sp.Expr, unknown: sp.Symbol, values: Values, low: Number, h
     bracket = _Bracket(expr, unknown, values, low, high)
     furthest = iv.absolute(Context(64), bracket.narrowed(8))[1]
     if not dy.fits_integer(furthest):
-        raise InputError("the answer has more than 100,000 digits; use less extreme values")
+        raise InputError(TOO_LONG)
     least, greatest = (
         dy.to_integer(end, False) for end in bracket.narrowed(max(dy.magnitude(furthest), 0) + 8)
     )

@@ -13,6 +13,7 @@ from symbound.parsing import as_value
 from symbound.proof.answers import RISK, solution
 from symbound.relations import Relation
 from symbound.solving import Solution
+from symbound.solving.inputs import class_or_value
 from symbound.statements.prose import Prose, prose
 from symbound.symbols import D, H, d, err
 from symbound.theorems import theorem
@@ -74,12 +75,16 @@ def choose(name: object, size: object, dimension: object) -> Method:
     if not named:
         raise unknown_name("method", name, METHODS)
     for method in named:
-        if method.scope == scope or (named[-1].scope == "one" and scope == "H" and as_value("H", size) == 1):
+        if method.scope == scope or (named[-1].scope == "one" and scope == "H" and _is_single(size)):
             return method
     others = ", ".join(method.name for method in fitting)
     raise InputError(
         f"method {wanted} is for {_COVERS[named[0].scope]}; for {_COVERS[scope]} choose from {others}"
     )
+
+
+def _is_single(size: object) -> bool:
+    return bool(as_value(H, class_or_value(H, size)) == 1)
 
 
 def relaxation(method: Method) -> Method:

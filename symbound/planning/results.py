@@ -10,6 +10,7 @@ from symbound.numeric import Real, shown as shown
 from symbound.parsing import as_value
 from symbound.planning.methods import GHOST, METHODS, Given, Method
 from symbound.render import Detail, Typeset, with_numbers
+from symbound.solving.inputs import class_or_value
 from symbound.statements.prose import Block, Items, Math, Prose, Row, Section, paragraph, prose
 from symbound.symbols import H, d, delta
 from symbound.theorems import theorem
@@ -19,7 +20,8 @@ def class_figure(method: Method, size: object, dimension: object) -> dict[sp.Sym
     """The value of H or of d, whichever the method takes."""
     if method.scope == "one":
         return {}
-    return {H: as_value("H", size)} if method.scope == "H" else {d: as_value("d", dimension)}
+    symbol, value = (H, size) if method.scope == "H" else (d, dimension)
+    return {symbol: as_value(symbol, class_or_value(symbol, value))}
 
 
 def as_typed(number: sp.Expr) -> Math:

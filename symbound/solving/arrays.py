@@ -15,7 +15,7 @@ from symbound.numeric import array_bounds, array_ceiling, holds_at
 from symbound.relations import Relation
 from symbound.solving.answers import answer, rounding
 from symbound.solving.chain import Chain
-from symbound.solving.inputs import exact_values, is_array
+from symbound.solving.inputs import exact_values, is_array, is_left_open
 from symbound.solving.problem import Problem
 from symbound.solving.textbook import logarithm
 
@@ -44,7 +44,7 @@ def answers(problem: Problem, values: Mapping[sp.Symbol, Any]) -> Array:
         shapes = ", ".join(f"{symbol} {array.shape}" for symbol, array in arrays.items())
         raise InputError(f"the arrays' shapes do not broadcast: {shapes}; give one a new axis") from None
     in_doubles = all(array.dtype.kind in "iu" or array.dtype == np.float64 for array in arrays.values())
-    if problem.answers_by_formula and in_doubles and all(shape):
+    if problem.answers_by_formula and in_doubles and all(shape) and not is_left_open(problem, values.keys()):
         result, pending = _by_formula(problem, {**scalars, **arrays}, shape)
     else:
         result, pending = np.zeros(shape, np.int64 if problem.whole else np.float64), np.ones(shape, bool)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from functools import lru_cache
 from typing import Any
 
@@ -10,6 +10,7 @@ import sympy as sp
 
 from symbound.errors import DomainError, InputError, UndecidedError, unknown_name
 from symbound.exact import substitute
+from symbound.inequalities import satisfiable
 from symbound.numeric import Values, holds_at, is_defined, shown
 from symbound.parsing import as_expression, as_symbol, as_value
 from symbound.parsing.numbers import plain_number
@@ -30,7 +31,7 @@ def read(problem: Problem, given: Mapping[str, object]) -> tuple[Problem, dict[s
         symbol = problem.names.get(name) or as_symbol(name)
         if symbol in values:
             raise InputError(f"{symbol} is given twice, once as {name}; keep one value")
-        values[symbol] = value
+        values[symbol] = class_or_value(symbol, value)
     if not all(type(value) in (int, float) for value in values.values()):
         problem = _with_formulas(problem, values)
     for symbol in values:
@@ -45,6 +46,15 @@ def read(problem: Problem, given: Mapping[str, object]) -> tuple[Problem, dict[s
         example = " ".join(f"{name}={_EXAMPLES.get(name, '...')}" for name in missing)
         raise InputError(f"no value for {text(listed([*missing]))}; add, for example, {example}")
     return problem, values
+
+
+def class_or_value(symbol: sp.Symbol, value: object) -> object:
+    """The hypothesis class that text such as "conjunctions(10)" names; any other value as it is."""
+    if not (symbol in _FIGURES and isinstance(value, str) and value.strip()[:1].isalpha()):
+        return value
+    from symbound.classes import named
+
+    return value if (hypothesis_class := named(value)) is None else hypothesis_class
 
 
 def is_array(value: object) -> bool:
@@ -113,7 +123,32 @@ def exact_values(problem: Problem, values: Mapping[sp.Symbol, object]) -> dict[s
     for condition, symbols in problem.requirements:
         if numbers.keys() >= symbols and (truth := holds_at(condition, numbers)) is not True:
             raise _refusal(condition, numbers, undecided=truth is None)
+    if is_left_open(problem, numbers.keys()):
+        _require_completion(problem, numbers)
     return numbers
+
+
+def is_left_open(problem: Problem, given: Set[sp.Symbol]) -> bool:
+    """Whether a condition ties a given name to one that needs no value and has none, as ε <= p may."""
+    return (
+        len(given) < len(problem.names)
+        and given >= set(problem.parameters)
+        and any(given & symbols and symbols - given for _, symbols in problem.requirements)
+    )
+
+
+def _require_completion(problem: Problem, numbers: Mapping[sp.Expr, sp.Expr]) -> None:
+    """The names that were left out must be able to meet their conditions."""
+    left = Region(tuple(condition for condition, symbols in problem.requirements if symbols - numbers.keys()))
+    filled = (condition.map(lambda side: substitute(side, numbers)) for condition in left.conditions)
+    if found := satisfiable(Region(tuple(filled), problem.region.integers.difference(numbers))):
+        return
+    names = text(listed(sorted(map(str, left.free_symbols - numbers.keys()))))
+    if found is None:
+        raise UndecidedError(
+            f"could not tell whether {text(region_prose(left))} can hold; give a value for {names}"
+        )
+    raise DomainError(f"no {names} meets {text(region_prose(left))} at these values; choose others")
 
 
 def _number(name: str, value: object) -> sp.Expr:

@@ -124,21 +124,16 @@ def _div(box: Box, values: Ends, anchor: Ends, u: Jet, v: Jet) -> Jet:
     return _mul(box, values, anchor, u, OPERATIONS["power"](box, v, -1))
 
 
-def _raised(box: Box, values: Ends, anchor: Ends, u: Jet, exponent: Ends) -> Jet:
-    assert u.elasticity is not None
-    return _completed(box, values, anchor, iv.REALS, iv.mul(box, exponent, u.elasticity))
-
-
 def _power(box: Box, values: Ends, anchor: Ends, u: Jet, n: int) -> Jet:
     if u.elasticity is not None:
-        return _raised(box, values, anchor, u, iv.integer(n))
+        return _completed(box, values, anchor, iv.REALS, iv.mul(box, iv.integer(n), u.elasticity))
     derivative = iv.mul(box, iv.integer(n), iv.power(box, u.range, n - 1)) if n > 0 else iv.REALS
     return Jet(values, anchor, iv.mul(box, derivative, u.slope), None)
 
 
 def _sqrt(box: Box, values: Ends, anchor: Ends, u: Jet) -> Jet:
-    if strict_sign(u) == 1:
-        return _raised(box, values, anchor, u, iv.shift(iv.ONE, -1))
+    if u.elasticity is not None and strict_sign(u) == 1:
+        return _completed(box, values, anchor, iv.REALS, iv.shift(u.elasticity, -1))
     return Jet(values, anchor, iv.REALS if u.range[0][0] else iv.mul(box, iv.NONNEGATIVE, u.slope), None)
 
 

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, TypeAlias
 
 import sympy as sp
 
@@ -20,6 +21,8 @@ from symbound.solving.inputs import exact_values, is_array, read
 from symbound.solving.problem import Problem, pose
 from symbound.statements.prose import Block, Prose, prose
 from symbound.symbols import NAMED_RANGES, default_ranges, delta
+
+_First: TypeAlias = Mapping[Any, object] | int | None  # the values, or the number of digits
 
 # δ < 1 binds an input, but an answer may be vacuous.
 _DELTA_BELOW_ONE = Relation(delta, "<", 1)
@@ -124,27 +127,36 @@ class Solution(Typeset):
             self, problem=pose(self.inequality, problem.unknown, region, necessary=problem.necessary)
         )
 
-    def evaluate(self, /, digits: int = 15, **values: object) -> Any:
+    def evaluate(self, first: _First = None, /, digits: object = 15, **values: object) -> Any:
         """The certified answer: an ``int`` for a whole unknown, else a ``Real`` rounded to the safe side.
 
-        If a value is an array or a list, the values broadcast and the answer is a NumPy array.
+        Values come by keyword, or in a mapping as the first argument. If one is an array or a list, they
+        broadcast and the answer is a NumPy array.
         """
-        digits = check_digits(digits)
-        problem, given = read(self.problem, values)
+        problem, given, digits = self._read(first, digits, values)
         if any(map(is_array, given.values())):
             from symbound.solving.arrays import answers
 
             return answers(problem, given)
         return answer(problem, exact_values(problem, given), digits).value
 
-    def example(self, /, digits: int = 15, **values: object) -> Example:
+    def example(self, first: _First = None, /, digits: object = 15, **values: object) -> Example:
         """A worked example: the formula, the numbers put in, and the result."""
-        problem, given = read(self.problem, values)
+        problem, given, digits = self._read(first, digits, values)
         if any(map(is_array, given.values())):
             raise InputError("a worked example takes one number for each name; use evaluate for arrays")
         numbers = exact_values(problem, given)
-        result = answer(problem, numbers, check_digits(digits))
+        result = answer(problem, numbers, digits)
         return Example(replace(self, problem=problem), tuple(numbers.items()), result)
+
+    def _read(
+        self, first: _First, digits: object, values: Mapping[str, object]
+    ) -> tuple[Problem, dict[sp.Symbol, Any], int]:
+        if isinstance(first, Mapping):
+            values = {**first, **values}
+        elif first is not None:
+            digits = first
+        return *read(self.problem, values), check_digits(digits)
 
     @property
     def heading(self) -> Prose:

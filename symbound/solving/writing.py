@@ -166,11 +166,27 @@ def outcome(problem: Problem, answer: Answer) -> Prose:
     else:
         verb = "starts" if answer.direction == ">=" else "stops"
         sentence = prose("The inequality {} holding at {}.", verb, equation)
-    return sentence + prose(" This is vacuous: it is not below 1.") if answer.vacuous else sentence
+    return sentence + _vacuity(answer)
+
+
+def _vacuity(answer: Answer) -> Prose:
+    return prose(" This is vacuous: it is not below 1.") if answer.vacuous else Prose()
 
 
 def assignments(values: Mapping[sp.Expr, sp.Expr]) -> Prose:
     return listed([_equation(symbol, with_numbers(symbol, values)) for symbol in values])
+
+
+def _result(problem: Problem, formula: sp.Expr, values: Mapping[sp.Expr, sp.Expr], answer: Answer) -> Prose:
+    """The value of the formula, and what follows for a whole number; a real one is not said twice."""
+    real = answer.value
+    if isinstance(real, int):
+        digits = len(str(abs(real))) + 2 if abs(real) < _TOO_LONG else 15
+        real = evaluate(formula, values, digits, rounding(problem, answer.direction))
+        sequel = prose(" ") + outcome(problem, answer)
+    else:
+        sequel = _vacuity(answer)
+    return prose("which is {}{}.", real.math, "" if real.is_exact else f", rounded {real.rounding}") + sequel
 
 
 def example(problem: Problem, values: Mapping[sp.Expr, sp.Expr], answer: Answer) -> Block:
@@ -180,13 +196,12 @@ def example(problem: Problem, values: Mapping[sp.Expr, sp.Expr], answer: Answer)
         search = prose("A certified search finds where this holds. ") + outcome(problem, answer)
         return Environment("example", (paragraph(opening + prose("The inequality reads"), filled, search),))
     solved = problem.chain.relation
-    real = answer.value
-    if isinstance(real, int):
-        digits = len(str(abs(real))) + 2 if abs(real) < _TOO_LONG else 15
-        real = evaluate(solved.rhs, values, digits, rounding(problem, answer.direction))
     rows = [Row(solved.lhs, solved.op, solved.rhs)]
     rows += [Row(None, "==", with_numbers(solved.rhs, values))] if values else []
-    words = "which is {}. " if real.is_exact else f"which is {{}}, rounded {real.rounding}. "
-    closing = prose(words, real.math) + outcome(problem, answer)
-    content = (opening + prose("The condition is"), Display(tuple(rows), ","), closing)
+    closing = _result(problem, solved.rhs, values, answer)
+    content = (
+        opening + prose("The necessary condition is" if problem.necessary else "The condition is"),
+        Display(tuple(rows), ","),
+        closing,
+    )
     return Environment("example", (paragraph(*content),))

@@ -158,3 +158,25 @@ def test_threads_and_the_callers_precision_change_nothing():
         together = list(pool.map(run, jobs))
         assert mpmath.mp.dps == 3
     assert together == list(map(run, jobs))
+
+
+def test_values_may_come_in_a_mapping():
+    assert solve(HAUSSLER, "m").evaluate({sb.H: 729, "ε": 0.1}, delta=0.05) == 96
+    assert str(solve(HAUSSLER, "eps").evaluate({sb.H: 1, sb.m: 1, sb.delta: 0.5}, digits=3)) == "0.694"
+
+
+def test_text_may_name_a_class():
+    assert solve(HAUSSLER, "m").evaluate(H="conjunctions(6)", eps=0.1, delta=0.05) == 96
+    assert sb.certify(m=1000, errors=50, delta=0.05, d="conjunctions(10)").risk == 0.1905
+
+
+@pytest.mark.parametrize("kind", [float, lambda eps: np.array([0.05, eps])])
+def test_a_name_that_is_left_out_must_be_able_to_meet_its_conditions(kind):
+    solution = solve(HAUSSLER, "m", where=["eps <= p", "p <= 0.1"])
+    assert np.min(solution.evaluate(H=729, eps=kind(0.1), delta=0.05)) == 96
+    with pytest.raises(sb.DomainError, match="no p meets"):
+        solution.evaluate(H=729, eps=kind(0.3), delta=0.05)
+
+
+def test_a_worked_example_gives_a_real_answer_once():
+    assert solve(HAUSSLER, "eps").example(H=1, m=1, delta=0.5, digits=3).text().count("0.694") == 1

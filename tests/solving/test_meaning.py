@@ -234,3 +234,8 @@ def test_other_whole_names_follow_their_direction():
 def test_zero_times_infinity_at_the_end_of_the_range(inequality, unknown):
     solution = solve(inequality, unknown)
     oracle.assert_is_boundary(solution, {}, solution.example().answer)
+
+
+def test_a_sweep_passes_a_pole_under_a_root():
+    solution = solve("sqrt(log(m/0.05)/(m - 1)) + 1/m <= 2", m)
+    assert solution.evaluate() == 3
