@@ -25,6 +25,11 @@ notes = sb.Notes(
         "The same observation gives a looser limit by Hoeffding's inequality.",
         sb.theorem("hoeffding-upper").example(**observed),
     ),
+    sb.Notes(
+        "An interval that guarantees nothing",
+        "The usual interval for a test error comes from the normal approximation, and can be far too narrow.",
+        sb.normal_interval(m=100, errors=1, delta=0.05),
+    ),
 )
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ notes = sb.Notes(
     sb.Notes(
         "Bounding the complexity",
         sb.theorem("massart"),
-        f"Thresholds give {points} points {points + 1} labellings.",
+        f"On a sample of {points} distinct points, thresholds have {points + 1} different labellings.",
         sb.theorem("massart").example(H=points + 1, m=points),
         sb.prose(
             "Going through every choice of signs shows that their complexity is {}.",

@@ -67,7 +67,7 @@ notes = sb.Notes(
     sb.Notes(
         "A target near the end",
         "Proofs for thresholds often keep the target away from both ends. They need not: a side with too"
-        " little room cannot fail.",
+        " little room cannot fail, whatever the sample, since no threshold is that far off.",
         sb.impossible(sb.some(t, t <= 1, "t > t_star + eps"), where="t_star > 1 - eps"),
     ),
     sb.Notes(

@@ -11,12 +11,7 @@ notes = sb.Notes(
         " learner then takes the class whose training error plus penalty is least.",
         delta,
     ),
-    sb.srm(m=1000, delta=0.05, d=[1, 3, 30], errors=[300, 120, 40]),
-    sb.Notes(
-        "An interval that guarantees nothing",
-        "The usual interval for a test error comes from the normal approximation, and can be far too narrow.",
-        sb.normal_interval(m=100, errors=1, delta=0.05),
-    ),
+    sb.srm(m=1000, delta=0.05, d=[1, 3, 10, 30], errors=[300, 120, 50, 40]),
 )
 
 if __name__ == "__main__":

@@ -14,11 +14,15 @@ _CONTINUING = ("relax", "subs", "complement", "title")
 
 
 class Outline:
-    """``runs`` has the statements of each paragraph. A quoted statement is stated without its proof."""
+    """``runs`` has the statements of each paragraph. A quoted statement is stated without its proof; so is
+    one whose proof is ``like`` an earlier one, unless every step is to be spelt out."""
 
-    def __init__(self, root: Statement, is_quoted: Callable[[Statement], bool]) -> None:
-        self.history = root.history(stop=is_quoted)
-        self.quoted = set(filter(is_quoted, self.history))
+    def __init__(self, root: Statement, is_quoted: Callable[[Statement], bool], spelt_out: bool) -> None:
+        self.like = {} if spelt_out else _parallel_parts(root.history(stop=is_quoted))
+        self.history = root.history(stop=lambda statement: statement in self.like or is_quoted(statement))
+        self.quoted = {
+            statement for statement in self.history if statement in self.like or is_quoted(statement)
+        }
         proved = [statement for statement in self.history if statement not in self.quoted]
         uses = Counter(premise for statement in proved for premise in statement.step.support)
         runs: dict[Statement, list[Statement]] = {}
@@ -65,3 +69,20 @@ class Outline:
     def reason(self, link: Link) -> Prose | None:
         parts = [*filter(None, [link.reason]), *dict.fromkeys(map(self.reference, link.facts))]
         return prose("; ".join(["{}"] * len(parts)), *parts) if parts else None
+
+
+def _parallel_parts(history: list[Statement]) -> dict[Statement, Statement]:
+    """For each part of a union, the first part of it that has the same proof, rule for rule."""
+    like: dict[Statement, Statement] = {}
+    for union in (statement for statement in history if statement.step.rule == "union"):
+        first_of: dict[object, Statement] = {}
+        for part in dict.fromkeys(union.step.premises):
+            shape = tuple((earlier.step.rule, earlier.step.citation) for earlier in part.history())
+            if first_of.setdefault(shape, part) is not part and not part.assumed:
+                like[part] = first_of[shape]
+    position = {statement: index for index, statement in enumerate(history)}
+    return {
+        part: first
+        for part, first in like.items()
+        if first not in like and position.get(first, 0) < position.get(part, 0)
+    }

@@ -26,7 +26,8 @@ class Narrator:
                 bool(statement.title) and statement is not root and (detail == "brief" or statement in shown)
             )
 
-        self.detail, self.glossary, self.outline = detail, glossary, Outline(root, is_quoted)
+        self.detail, self.glossary = detail, glossary
+        self.outline = Outline(root, is_quoted, spelt_out=detail == "full")
         self.granted = self.supposed = root.region.with_conditions(_found_redundant(self.outline.history))
         self.teller = Teller(root, self.outline, glossary, brief=detail == "brief")
         long_unions = (s for s in self.outline.history if s.step.rule == "union" and is_long(s.event))
@@ -49,7 +50,10 @@ class Narrator:
                 content.insert(0, self._preamble(statement))
                 continue
             content.append(self._preamble(statement))
-            if statement in self.outline.quoted and statement.title:
+            if model := self.outline.like.get(statement):
+                opening = prose("By the argument that led to {},", self.outline.reference(model))
+                content += self.teller.stated(opening, statement)
+            elif statement in self.outline.quoted and statement.title:
                 content += self.teller.stated(prose("By the theorem “{}”,", statement.title.name), statement)
             elif rule in ("conclude", "subs") and following and following.step.rule == "complement":
                 content.append(self.teller.before_complement(statement, following.chance))
@@ -70,7 +74,7 @@ class Narrator:
             [
                 self.glossary.suppositions(statement.setting) if statement.setting.find("ghost") else Prose(),
                 self.glossary.introductions(statement.event, terms, fixed=statement.step.rule == "chain"),
-                prose("Suppose for now that {}.", region_prose(Region(new, whole))) if new else Prose(),
+                _supposing(Region(new, whole)) if new else Prose(),
                 self._naming(statement),
             ]
         )
@@ -85,6 +89,12 @@ class Narrator:
             return Prose()
         names[event] = sp.Symbol(f"A_{len(names) + 1}")
         return prose("Let {} be the event that {}.", names[event], event_words(event))
+
+
+def _supposing(region: Region) -> Prose:
+    (first, *others), words = region.conditions, region_prose(region)
+    any_positive = not others and first.lhs.is_Symbol and (first.op, first.rhs) == (">", 0)
+    return prose("Fix {}." if any_positive else "Suppose for now that {}.", words)
 
 
 def _found_redundant(history: list[Statement]) -> Iterator[Relation]:

@@ -189,6 +189,16 @@ class Teller:
         start = self.glossary.abbreviated(statement.step.subject.lhs)
         given = [good for good in statement.given if good in self.outline.numbers]
         opening = prose("On the event of {},", self.outline.references(given)) if given else prose("We have")
+        (link, *_) = statement.step.links
+        if (
+            link.facts
+            and not (rest or given or link.reason)
+            and set(link.facts) <= self.outline.numbers.keys()
+        ):
+            opening, first = (
+                prose("By {},", listed(list(map(self.outline.reference, link.facts)))),
+                replace(first, reason=None),
+            )
         return [opening, Display((replace(first, lhs=start), *rest))]
 
     def _conclude(self, statement: Statement) -> Content:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sympy as sp
 
 import symbound as sb
-from symbound import D, H, S, d, eps, err, m, mu
+from symbound import D, H, S, d, eps, err, m
 from symbound.relations import Relation
 from symbound.theorems import theorem
 
@@ -88,7 +88,7 @@ def vc_upper() -> sb.Guarantee:
 
 def vc_erm() -> sb.Bound:
     """Empirical risk minimisation comes within eps of the best of a class of VC dimension d."""
-    excess = sb.erm_from(theorem("vc").subs(eps=mu)).subs(mu=eps / 2)
+    excess = sb.erm_from(theorem("vc")).subs(eps=eps / 2)
     return excess.named("Empirical risk minimisation over a VC class", _VC)
 
 

@@ -92,7 +92,7 @@ def elimination_invariant() -> Fact:
         "Suppose that the target is a conjunction on {} variables, and that the learner which"
         " starts from all {} literals, and drops those that a positive example falsifies, makes {} mistakes."
     )
-    why = "The first mistake leaves {} literals, and each later one drops at least one of them."
+    why = "Count the literals that remain: {} after the first mistake, and fewer after each later one."
     return primitive(
         Fact,
         Relation(0, "<=", n - (M - 1)),
