@@ -14,6 +14,7 @@ from symbound.solving.chain import Chain
 from symbound.symbols import delta, eps
 
 _LARGEST_PRIME = 150  # d^d is held as a power, not as digits, before d gets this large
+_WORTHWHILE = 100  # how much shorter a number must get, to be taken for a power times a rest
 _LARGEST_ROOT = 1000  # SymPy is slow to rebuild a higher root of a number
 
 
@@ -54,7 +55,9 @@ def _root_and_rest(factor: sp.Expr, n: sp.Integer) -> tuple[sp.Expr, sp.Expr]:
     if factor.is_Rational and abs(n) < _LARGEST_ROOT:
         counts = {prime: sp.multiplicity(prime, factor) for prime in sp.primerange(_LARGEST_PRIME)}
         root = sp.Mul(*(sp.Integer(prime) ** (count // n) for prime, count in counts.items() if count))
-        return root, factor / root**n
+        rest = factor / root**n
+        if abs(factor.p * factor.q) > _WORTHWHILE * abs(rest.p * rest.q):
+            return root, rest
     base, exponent = factor.as_base_exp()
     if isinstance(base, Huge) and base.formula.is_Pow:
         base, exponent = base.formula.base, base.formula.exp * exponent

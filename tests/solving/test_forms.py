@@ -32,6 +32,7 @@ L = log(2 / delta)
         ("H*(1 - eps)^m <= delta", m, ">=", -log(H / delta) / log(1 - eps)),
         ("H*(1 - eps)^m <= delta", eps, ">=", 1 - (delta / H) ** (1 / m)),
         ("3^n*exp(-eps*m) <= delta", m, ">=", (n * log(3) + log(1 / delta)) / eps),
+        ("n^4*exp(-eps*m)/3 <= delta", m, ">=", log(n**4 / (3 * delta)) / eps),
         ("1/(4*m*eps^2) <= delta", eps, ">=", sqrt(1 / (4 * m * delta))),
         (VC, eps, ">=", sqrt(8) * sqrt((d * log(2 * E * m / d) + log(4 / delta)) / m)),
         (
