@@ -23,7 +23,7 @@ from symbound.classes.geometric import (
     rays,
     thresholds,
 )
-from symbound.classes.names import catalogue, named
+from symbound.classes.names import catalogue, in_words, named
 from symbound.classes.rademacher import Rademacher
 
 __all__ = [
@@ -43,6 +43,7 @@ __all__ = [
     "enjoysport",
     "from_matrix",
     "halfspaces",
+    "in_words",
     "intervals",
     "intervals_or_complements",
     "learners",

@@ -99,7 +99,9 @@ class NamedClass(Typeset):
 
     @property
     def heading(self) -> str:
-        return f"The class {self.name}"
+        from symbound.classes.names import in_words
+
+        return f"The class of {in_words(self.name)}"
 
     def blocks(self, detail: str) -> tuple[Block, ...]:
         words = self.description

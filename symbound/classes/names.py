@@ -29,6 +29,16 @@ _CONSTRUCTORS: tuple[Callable[..., NamedClass], ...] = (
     geometric.boxes,
     geometric.nearest_neighbour,
 )
+_WORDS = {
+    "enjoysport": "EnjoySport concepts",
+    "depth_two_trees": "depth-2 trees",
+    "boolean_functions": "Boolean functions",
+    "dnf": "DNF formulas",
+    "naive_bayes": "naive Bayes classifiers",
+    "halfspaces": "half-spaces",
+    "logistic_regression": "logistic regression models",
+    "nearest_neighbour": "nearest-neighbour rules",
+}
 _LONGEST_TEXT = 10_000
 
 
@@ -60,6 +70,17 @@ def named(text: str) -> NamedClass | None:
     if brackets and not brackets.endswith(")"):
         raise ParseError(f"a class must stand alone, with its brackets closed, as in {_usage(constructor)}")
     return _call(constructor, brackets[1:-1] if brackets else "")
+
+
+def in_words(name: str) -> str:
+    """A class's name for a sentence: "decision lists (k = 2)" for "decision_lists(n, 2)"."""
+    function, _, arguments = name.removesuffix(")").partition("(")
+    if function not in catalogue():
+        return name
+    pairs = zip(signature(_BY_KEY[_key(function)]).parameters, _arguments(arguments), strict=False)
+    given = [value if "=" in value else f"{key}={value}" for key, value in pairs if value != key]
+    words = _WORDS.get(function, function.replace("_", " "))
+    return f"{words} ({', '.join(given).replace('=', ' = ').replace('_', ' ')})" if given else words
 
 
 def _is_misspelt(name: str, called: bool) -> bool:

@@ -16,12 +16,12 @@ from symbound.errors import InputError, ParseError
 from symbound.inequalities import check, satisfiable
 from symbound.parsing import as_region
 from symbound.parsing.displayed import numbers_in, read_condition, read_displayed
+from symbound.parsing.names import names_class
 from symbound.relations import Region, Relation
-from symbound.symbols import NAMED_RANGES, H
 
 SUFFIXES = (".tex", ".ltx", *MARKDOWN_SUFFIXES)
-_CLASS_SIZE = re.compile(
-    r"(\||vert)[\s{]*(\\(mathcal|mathscr|cal)[\s{]*)?[Hℋ𝓗][\s}]*(\\[a-zB]+\s*)?(\||\\r?vert)"
+_BAR_AND_CLASS = re.compile(
+    r"(\||vert)[\s{]*(\\(mathcal|mathscr|cal)[\s{]*)?[Hℋ𝓗][\s}]*(_|\||\\\w*(vert|right|r\b))"
 )
 
 
@@ -64,8 +64,6 @@ def _check_chain(chain: Chain, region: Region | None) -> Iterator[Finding]:
     sides = [joined(side) for side in chain.sides]
     stated, unread = _stated_conditions(chain)
     known = region & stated if region else Region()
-    if any(map(_CLASS_SIZE.search, sides)):
-        known &= NAMED_RANGES[H]
     numbers = numbers_in(sides, known)
     for at, sign in enumerate(chain.signs):
         source = f"{sides[at]} {sign.text} {sides[at + 1]}".strip()
@@ -95,6 +93,9 @@ def _stated_conditions(chain: Chain) -> tuple[Region, str]:
 
 
 def _decided(finding: Finding, claim: Relation, region: Region, unread: str) -> Finding:
+    if _BAR_AND_CLASS.search(finding.source):
+        sizes = sorted((name for name in claim.free_symbols if names_class(name.name)), key=str)
+        region = region.with_conditions(Relation(size, ">=", 1) for size in sizes)
     try:
         verdict = check(claim, where=_bearing_on(claim, region))
     except InputError as error:

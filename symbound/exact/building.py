@@ -182,11 +182,11 @@ def _shortened(expr: sp.Expr) -> sp.Expr:
 def _factorial(n: sp.Expr) -> sp.Expr:
     if n.is_Integer and n.p * n.p.bit_length() > EXPANDED_BITS:
         return held(sp.factorial, n)
-    return sp.factorial(_tamed(n))
+    return sp.factorial(_unsettled(_tamed(n)))
 
 
 def _gamma(x: sp.Expr) -> sp.Expr:
-    return _factorial(x - 1) if x.is_Integer else sp.gamma(_tamed(x), evaluate=False)
+    return _factorial(x - 1) if x.is_Integer else sp.gamma(_unsettled(_tamed(x)), evaluate=False)
 
 
 def _binomial(n: sp.Expr, k: sp.Expr) -> sp.Expr:
@@ -230,9 +230,15 @@ def _abs(x: sp.Expr) -> sp.Expr:
 
 
 def _unsettled(x: sp.Expr) -> sp.Expr:
-    """Hides the long numbers of a constant: where its digits do not settle a floor, SymPy tries simplify."""
-    numbers = x.atoms(sp.Rational) if x.is_number else ()
+    """Hides a constant's long numbers: if its digits do not say whether it is whole, SymPy simplifies."""
+    numbers = x.atoms(sp.Rational) if x.is_number and not x.is_Rational else ()
     return substitute(x, {value: masked(value) for value in numbers if _bits(value) > _WORD_BITS})
+
+
+def _without_fast_growth(x: sp.Expr) -> sp.Expr:
+    """To see if tanh(e^(cx)) is real, SymPy builds a polynomial of degree c."""
+    rates = {rate for growth in x.atoms(sp.exp) if growth.free_symbols for rate in growth.atoms(sp.Rational)}
+    return substitute(x, {rate: masked(rate) for rate in rates if max(abs(rate.p), rate.q) > EXPANDED_BITS})
 
 
 def _extremum(func: type[sp.Expr], args: Iterable[sp.Expr]) -> sp.Expr:
@@ -272,7 +278,7 @@ def _built(func: Any, args: tuple[sp.Expr, ...]) -> sp.Expr:
     if func in (sp.floor, sp.ceiling, sp.sign):
         return func(args[0]) if args[0].is_Rational else func(_unsettled(_tamed(args[0])), evaluate=False)
     if func in (sp.sinh, sp.cosh, sp.tanh, sp.erf, sp.LambertW):
-        return func(*map(_tamed, args), evaluate=not args[0].has(sp.Function))
+        return func(_without_fast_growth(_tamed(args[0])), *args[1:], evaluate=not args[0].has(sp.Function))
     return func(*args)
 
 

@@ -51,7 +51,7 @@ def mark_applications(source: Source, tokens: list[Token], closers: dict[int, in
             elif applied or (source.numbers is not None and not is_number):
                 tokens[at].type = "OPAQUE"
     for at in powered:
-        if tokens[at].value not in numbers:
+        if tokens[at].value not in numbers and tokens[at + 2].type not in ("FUNCTION", "OPAQUE"):
             _refuse_power_of_function(source, tokens, at, closers)
 
 

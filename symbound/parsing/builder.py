@@ -10,11 +10,11 @@ from lark import Tree
 from symbound import exact
 from symbound.functions import Bin, BinInv, Special, kl, klinv
 from symbound.parsing import ambiguity
+from symbound.parsing.names import names_class
 from symbound.parsing.numbers import numeral_value
 from symbound.parsing.source import Source, Token
 from symbound.parsing.syntax import Node, span
 from symbound.parsing.vocabulary import FUNCTIONS, Function
-from symbound.symbols import H
 
 _CONSTANTS = {"e": sp.E, "pi": sp.pi}
 _ENCLOSED = {"|": sp.Abs, "ceiling": sp.ceiling, "floor": sp.floor}
@@ -144,7 +144,8 @@ class _Builder:
             raise self.source.error(message, span(arguments.children[1])[0])
         content: Any = arguments.children[0]
         inside = self.build(content)
-        if opener.value not in _ENCLOSED or (opener.value == "|" and inside == H):
+        is_size = opener.value == "|" and inside.is_Symbol and names_class(inside.name)
+        if is_size or opener.value not in _ENCLOSED:
             return inside
         if opener.value == "|" and content.data == "group" and content.children[0].value == "|":
             raise self.source.error("a norm cannot be read; write a name in its place", opener.start)

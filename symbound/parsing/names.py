@@ -10,8 +10,14 @@ GREEK_LETTERS = dict(zip("αβγδεζηθικλμνξπρστυφχψωΓΔΘΛ
 _VARIANTS = {"epsilon": "eps", "varepsilon": "eps", "ϵ": "eps", "ɛ": "eps", "µ": "mu", "lamda": "lambda"}
 _VARIANTS |= {"varphi": "phi", "vartheta": "theta", "varrho": "rho", "ℓ": "ell", "ell": "ell"}
 SPELLINGS = {name: name for name in GREEK_LETTERS.values()} | GREEK_LETTERS | _VARIANTS
+PHRASES = {"error rate": "error_rate"}  # names that LaTeX sets as words
 
 
 def canonical(name: str) -> str:
     """The name eps_1 for epsilon_1 and ε_1."""
     return "_".join(SPELLINGS.get(part.removeprefix("\\"), part) for part in name.split("_"))
+
+
+def names_class(name: str) -> bool:
+    """H, H_1 and H_k name classes, and in a formula their sizes."""
+    return name == "H" or name.startswith("H_")

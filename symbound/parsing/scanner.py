@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from symbound.parsing.names import SPELLINGS
+from symbound.parsing.names import PHRASES, SPELLINGS
 from symbound.parsing.numbers import DECIMAL, NUMERAL
 from symbound.parsing.source import Source, Token
 from symbound.parsing.vocabulary import (
@@ -87,6 +87,9 @@ class _Scanner:
 
     def _upright(self, match: re.Match[str]) -> Iterator[Token]:
         group = next(name for name in ("words", "letter", "roman") if match[name] is not None)
+        if match[group] in PHRASES:
+            yield Token("NAME", PHRASES[match[group]], *match.span())
+            return
         tokens = list(_Scanner(self.source, latex=False).tokens(*match.span(group)))
         if sum(token.type == "WORD" and token.value != "and" for token in tokens) > 1 and " " in match[group]:
             raise self.source.error("words cannot be read as part of a formula", match.start())

@@ -12,11 +12,13 @@ from sympy.core.function import AppliedUndef
 
 from symbound.errors import InputError
 from symbound.exact import Huge
+from symbound.parsing import as_expression
+from symbound.parsing.names import names_class
 from symbound.relations import Relation
 from symbound.render import shapes
 from symbound.render.dialects import Ascii, Level, Piece, fill
 from symbound.render.names import Spelling
-from symbound.render.notation import Naming, is_class
+from symbound.render.notation import Naming
 from symbound.render.numerals import Filled, Numeral, as_decimal, as_power, digits_of
 from symbound.statements.prose import Math, Prose, Template
 
@@ -62,8 +64,6 @@ class Layout:
             return self._sentence(math)
         if isinstance(math, str):
             return Piece(self.dialect.words(math))
-        from symbound.parsing import as_expression
-
         return self.piece(as_expression(math), flat)
 
     def _sentence(self, prose: Prose) -> Piece:
@@ -95,7 +95,7 @@ class Layout:
             return replace(self, values={}, decimals=True).piece(self.values[expr], flat)
         if expr.is_Symbol:
             name = self._label(expr).text
-            return Piece(self.dialect.size(name) if is_class(expr.name) else name)
+            return Piece(self.dialect.size(name) if names_class(expr.name) else name)
         if isinstance(expr, Huge):
             return self.piece(expr.formula, flat)
         if isinstance(expr, sp.UnevaluatedExpr):

@@ -7,6 +7,7 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
+from symbound.parsing.names import PHRASES
 from symbound.render.escaping import GREEK, escape_latex
 
 
@@ -44,6 +45,8 @@ def spell_word(word: str) -> Spelling:
 @lru_cache(maxsize=1024)
 def spell(name: str, new_stem: Spelling | None = None) -> Spelling:
     """A name is a stem, then an accent, a mark and a subscript, each optional and after an underscore."""
+    if name in PHRASES.values() and not new_stem:
+        return Spelling(rf"\text{{{name.replace('_', ' ')}}}", name)
     stem, *suffixes = name.split("_")
     if not all((stem, *suffixes)):
         return spell_word(name)

@@ -12,6 +12,8 @@ import sympy as sp
 
 from symbound.errors import InputError, unknown_name
 from symbound.functions import SPECIAL_FUNCTIONS
+from symbound.parsing import as_symbol
+from symbound.parsing.names import names_class
 from symbound.render.dialects import Ascii, Piece, fill
 from symbound.render.names import Spelling, spell
 from symbound.render.typed_names import read_spelling
@@ -35,11 +37,6 @@ PRESETS: Mapping[str, Mapping[str, str]] = {
 # In a pattern such as err(h, S), these stand for themselves and any other name for any argument.
 _FIXED = ("S", "D")
 _CLASS = Spelling(r"\mathcal{H}", "H")
-
-
-def is_class(name: str) -> bool:
-    """H, H_1 and H_k name classes, and in a formula their sizes."""
-    return name == "H" or name.startswith("H_")
 
 
 @dataclass(frozen=True)
@@ -97,8 +94,6 @@ class Notation:
 
 
 def _add_entry(old: str, new: str, names: dict[str, Spelling], forms: list[_Form]) -> None:
-    from symbound.parsing import as_symbol
-
     if call := re.fullmatch(r"(\w+)\s*\((.+)\)", old):
         slots = [slot.strip() for slot in call[2].split(",")]
         fixed = tuple(slot if slot in _FIXED else None for slot in slots)
@@ -151,12 +146,12 @@ class Naming:
         if not dialect.typographic:
             return name
         if not (self._names or self._forms):
-            return dialect.choose(spell(name, _CLASS if is_class(name) else None))
+            return dialect.choose(spell(name, _CLASS if names_class(name) else None))
         stem = name.partition("_")[0]
         if name in self._names:
             spelling = self._names[name]
         else:
-            spelling = spell(name, self._names.get(stem, _CLASS if is_class(name) else None))
+            spelling = spell(name, self._names.get(stem, _CLASS if names_class(name) else None))
         return self.record(name, dialect.choose(spelling), name in self._names or stem in self._names)
 
     def applied(self, call: sp.Expr, arguments: Sequence[Piece], dialect: Ascii) -> Piece:
@@ -195,11 +190,15 @@ class _Clash(InputError):
 
 
 def written_in(notation: object, write: Callable[[Naming], str]) -> str:
-    """A document in a notation. A letter that the notation takes for something else gets a prime."""
+    """A document in a notation. A letter that the notation takes for something else gets a mark."""
     try:
         return write(Naming(notation))
     except _Clash as clash:
         letter = clash.displaced
         if len(letter) != 1:
             raise
-    return written_in(Notation(as_notation(notation), {letter: f"{letter}_prime"}), write)
+    chosen = as_notation(notation)
+    try:
+        return written_in(Notation(chosen, {letter: f"{letter}_prime"}), write)
+    except _Clash:
+        return written_in(Notation(chosen, {letter: f"{letter}_tilde"}), write)

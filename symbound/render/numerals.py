@@ -8,6 +8,7 @@ from decimal import Decimal
 
 import sympy as sp
 
+from symbound.parsing import as_expression, as_symbol
 from symbound.statements.prose import Math, Template
 
 
@@ -30,8 +31,6 @@ def numeral(digits: str) -> Math:
 
 def with_numbers(formula: Math, values: Mapping[sp.Expr, object] | Mapping[str, object]) -> Math:
     """The formula with values in place of its symbols and nothing worked out, for a worked example."""
-    from symbound.parsing import as_expression, as_symbol
-
     pairs = tuple(
         (
             as_symbol(key) if isinstance(key, str) else key,

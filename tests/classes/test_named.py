@@ -247,3 +247,10 @@ def test_bad_names(text, message):
 def test_refusals(call, message):
     with pytest.raises(InputError, match=message):
         call()
+
+
+def test_names_in_words():
+    assert classes.decision_lists("n", 2).heading == "The class of decision lists (k = 2)"
+    assert classes.in_words(classes.boolean_functions().name) == "Boolean functions"
+    assert classes.in_words("conjunctions(4, empty=True)") == "conjunctions (n = 4, empty = True)"
+    assert classes.in_words("the matrix") == "the matrix"

@@ -67,6 +67,8 @@ def test_a_huge_number_keeps_its_formula(text, func, args):
         "exp((erf(10^9) + sqrt(1e9*e))^exp(binomial(0.05, 2)) - sqrt(log(2, kl(12, 2))))",
         "2^sign(floor(1e300*ln(1/2)))",
         "sqrt(1 + ceil(log(40)/(2*(1e-60)^2)))",
+        "exp(tanh(exp(1e30*x - 1)))",
+        "sqrt(Gamma(tanh(1e30)^(23/2))*(ceil(log(1000)) - 1998 - 1e-300))",
         "2^floor(ceil(exp(1e6)))",
         "cosh(0.999^log(9^300, 1+1e-30))",
     ],

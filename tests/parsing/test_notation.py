@@ -103,6 +103,7 @@ READINGS = {
     "p(1-p) + p(q) + x(2)": p * (1 - p) + p * q + 2 * x,
     "d(ln(2m/d) + 1)": d * (log(2 * m / d) + 1),
     "ε(ĥ) + ε + p(0)": sp.Function("eps")(Name("h_hat")) + eps + sp.Function("p")(0),
+    "m**f(x)": m ** sp.Function("f")(x),
     "T(n) + T(2n)": sp.Function("T")(n) + sp.Function("T")(2 * n),
     r"8VC(H)\epsilon": 8 * sp.Function("VC")(H) * eps,
     r"L_{(\mathcal{D}, f)}(h)": sp.Function("L_{D,f}")(Name("h")),

@@ -16,7 +16,7 @@ from symbound.relations import Relation
 from tests.conftest import cases
 
 NAMES = "m eps delta H d x n p E N gamma lambda x_1 eps_2 h_hat t_star x_bar m_prime KL n_test d_VC".split()
-NAMES += ["x_{t+1}", "F_cal", "R_frak", "ell"]
+NAMES += ["x_{t+1}", "F_cal", "R_frak", "H_1", "error_rate", "ell"]
 CONSTANTS = "1 2 3 -1 -2 10 729 1/2 1/3 -2/3 1/20 0.001 1.96 1e-60 7e30 2^100 e pi".split()
 HUGE = ["2^(2^100)", "3^1000", "1e-1000", "factorial(10^7)", "binomial(10^9, 10^6)", "0.999^(10^7)"]
 OPAQUE = ["err(h, S)", "err(h_hat, D)", "err(h_star, S)", "f(x)"]

@@ -61,6 +61,7 @@ def test_two_things_may_not_look_the_same_in_one_document(renaming):
 def test_a_displaced_letter_gets_a_prime_in_a_document():
     notes = Notes("", m / sp.Symbol("n"))
     assert notes.text(notation=Notation(m="n")).strip() == "n/n′"
+    assert "ñ" in Notes("", notes, sp.Symbol("m_prime")).text(notation=Notation(m="n"))
     assert r"\frac{n}{n'}" in notes.latex(notation=Notation(m="n"))
     with pytest.raises(InputError, match="writes both"):
         text(m / sp.Symbol("n"), Notation(m="n"))
