@@ -4,14 +4,28 @@ from __future__ import annotations
 
 import sympy as sp
 
+from symbound.errors import SymboundError
+
+
+def evalf(constant: sp.Expr, prec: int) -> sp.Float | None:
+    """What SymPy's ``evalf`` gives for a node that only symbound can evaluate."""
+    from symbound.numeric import evaluate
+
+    try:
+        return (
+            None
+            if constant.free_symbols
+            else sp.Float(evaluate(constant, digits=prec // 3 + 5), precision=prec)
+        )
+    except SymboundError:
+        return None
+
 
 class Special(sp.Function):
-    """A function that SymPy neither rewrites nor evaluates."""
+    """A function that SymPy never rewrites, and evaluates only when ``evalf`` is called."""
 
     is_number = False  # or SymPy tries again and again to evaluate whatever holds it
-
-    def _eval_evalf(self, prec: int) -> None:
-        return None
+    _eval_evalf = evalf
 
 
 class Phi(Special):

@@ -8,6 +8,8 @@ from typing import Any
 
 import sympy as sp
 
+from symbound.functions import evalf
+
 
 class Huge(sp.AtomicExpr):
     """An exact positive number that is too long to expand. SymPy sees an atom; ``formula`` is its value.
@@ -18,6 +20,7 @@ class Huge(sp.AtomicExpr):
     __slots__ = ("formula",)
     formula: sp.Expr
     is_commutative = is_positive = True
+    _eval_evalf = evalf
 
     def __new__(cls, formula: sp.Expr) -> Huge:
         self = super().__new__(cls)

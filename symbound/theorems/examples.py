@@ -41,9 +41,13 @@ def sufficient_sizes(hypotheses: HypothesisClass) -> Iterator[tuple[Prose, sp.Ex
     for source, solution, symbol, figure in _routes(hypotheses):
         is_exact = hypotheses.is_exact("size" if symbol == H else "vc_dimension")
         words = prose(
-            "The class {} has {}. By {}, a consistent learner has error at most {} with probability at least"
-            " {} once the number of examples reaches",
-            *(hypotheses.name, Relation(symbol, "==" if is_exact else "<=", figure), source),
+            "The class of {} has {}. By {}, a consistent learner has error at most {} with probability at"
+            " least {} once the number of examples reaches",
+            *(
+                classes.in_words(hypotheses.name),
+                Relation(symbol, "==" if is_exact else "<=", figure),
+                source,
+            ),
             *(symbols.eps, 1 - symbols.delta),
         )
         yield words, exact.substitute(solution.expr, {symbol: figure})
@@ -81,7 +85,7 @@ class WaysToLearn(Typeset):
 
     @property
     def heading(self) -> str:
-        return f"Three ways to learn {self.name}"
+        return f"Three ways to learn {classes.in_words(self.name)}"
 
     def blocks(self, detail: str) -> tuple[Block, ...]:
         exactly = prose("the target, exactly")
@@ -91,7 +95,9 @@ class WaysToLearn(Typeset):
             (prose("Nature draws"), self.random_goal, self.random.words),
         )
         header = prose("Who picks"), prose("What is learnt"), prose("Examples, in the worst case")
-        opening = prose("The target is any member of {}, and its labels are free of noise.", self.name)
+        opening = prose(
+            "The target is one of the {}, and its labels are free of noise.", classes.in_words(self.name)
+        )
         reasons = prose(
             "A query has two answers, so it can at best halve the version space. A helpful teacher knows the"
             " target, and can rule out at least one rival with each example. Nature draws independently from"

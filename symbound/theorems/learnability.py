@@ -47,7 +47,7 @@ class Learnability(Typeset):
 
     @property
     def heading(self) -> str:
-        return f"Learnability of {self.subject}"
+        return f"Learnability of {classes.in_words(self.subject)}"
 
     def blocks(self, detail: str) -> tuple[Block, ...]:
         if self.sample_size is None:
@@ -114,7 +114,10 @@ def _of_class(hypotheses: HypothesisClass, fixed: tuple[sp.Symbol, ...]) -> Lear
             remark = prose("So polynomially many examples suffice; the running time is a separate question.")
             return replace(results[-1], conclusion=remark)
     if not results:
-        words = prose("The VC dimension of {} is infinite, so no sample size suffices.", hypotheses.name)
+        words = prose(
+            "The VC dimension of {} is infinite, so no sample size suffices.",
+            classes.in_words(hypotheses.name),
+        )
         return Learnability(hypotheses.name, words, None, None, False, (), fixed)
     # A large sufficient size proves nothing against the class; only a necessary one does.
     with suppress(UndecidedError):

@@ -201,3 +201,10 @@ def test_documents_compile(tex, tmp_path):
     examples = vc.example(d=10, eps=0.1, delta=0.05), tails.example(eps=0.1, delta="1e-1000")
     Notes("Solving", vc, maximum, tails, *examples).save(tmp_path / "solving.pdf")
     assert (tmp_path / "solving.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_sympy_can_evaluate_a_form_with_a_special_function_or_a_huge_number():
+    limit = sb.solve("kl(0.1, p) <= c", "p").expr.subs("c", sp.Rational(1, 100))
+    assert float(limit.evalf()) == pytest.approx(0.1476755, abs=1e-7)
+    size = sb.solve("3^1000 * exp(-m) <= 1", "m").expr
+    assert float(size.evalf()) == pytest.approx(1098.6122886681098)
