@@ -15,12 +15,13 @@ from .errors import (
 from .functions import Bin as Bin, BinInv as BinInv, HypInv as HypInv, Phi as Phi, kl as kl, klinv as klinv
 from .inequalities import Verdict as Verdict, check as check
 from .numeric import Real as Real, enclose as enclose
-from .planning import certify as certify, sample_size as sample_size
+from .planning.certificates import certify as certify
 from .planning.complexity import certify_rademacher as certify_rademacher
 from .planning.drawing import plot as plot
 from .planning.normal import normal_interval as normal_interval
 from .planning.ranking import compare as compare
 from .planning.selection import srm as srm
+from .planning.sizes import sample_size as sample_size
 from .proof.bounds import Bound as Bound, Guarantee as Guarantee
 from .proof.cited.concentration import (
     bennett as bennett,

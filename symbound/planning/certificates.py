@@ -104,10 +104,10 @@ class Certificate(results.Plan):
 
 
 def certify(
-    *,
     m: object,
     errors: object,
     delta: object,
+    *,
     H: object = None,
     d: object = None,
     method: str | None = None,

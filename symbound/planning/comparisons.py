@@ -68,6 +68,12 @@ class Comparison(Typeset):
     def __iter__(self) -> Iterator[Entry]:
         return (entry for table in self.tables for entry in (*table.entries, *table.lower))
 
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+    def __contains__(self, item: object) -> bool:
+        return any(item in (entry.name, entry) for entry in self)
+
     def __getitem__(self, name: str) -> Entry:
         entries = {entry.name: entry for entry in self}
         if name not in entries:
@@ -124,9 +130,6 @@ class Comparison(Typeset):
         ]
         given = {name: plain(value) for name, value in self.values}
         return {"unknown": self.unknown.name, "given": given, "tables": tables, "choosing": self.choosing}
-
-    def __repr__(self) -> str:
-        return self.text().rstrip()
 
 
 def _text(value: Answer) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import product
 from typing import Any, NamedTuple, TypeGuard
 
@@ -19,7 +19,7 @@ from symbound.planning.questions import Question, equations, exactly, of_result,
 from symbound.proof.answers import RISK
 from symbound.proof.kernel import Result
 from symbound.solving import Solution, solve
-from symbound.solving.inputs import is_array
+from symbound.solving.inputs import class_or_value, is_array
 from symbound.statements.prose import Prose, prose
 from symbound.symbols import delta, eps, is_class, m
 from symbound.theorems import catalogue, theorem
@@ -55,6 +55,10 @@ class _Source(NamedTuple):
     question: Question
     result: Any
 
+    def called(self, name: str) -> _Source:
+        label = prose("{}", name) if name else self.label
+        return self._replace(label=label + prose(" (assumed)" if getattr(self.result, "assumed", ()) else ""))
+
 
 def is_wide(numbers: Collection[float]) -> bool:
     return min(numbers) > 0 and max(numbers) >= _WIDE * min(numbers)
@@ -63,8 +67,13 @@ def is_wide(numbers: Collection[float]) -> bool:
 def chart(
     sources: Sequence[object], unknown: object, against: object, given: Mapping[str, object], exact: bool
 ) -> Chart:
-    values = {as_symbol(name).name: value for name, value in given.items()}
-    x = _axis(against, values)
+    values = {as_symbol(name).name: _with_classes(as_symbol(name), value) for name, value in given.items()}
+    if against is None and len(sources) > 1 and _is_parameter(sources[-1], values):
+        *sources, against = sources
+    if not (pairs := list(_named(sources))):
+        raise InputError("there is nothing to plot; give a theorem's name, such as 'haussler'")
+    sources = [source for _, source in pairs]
+    x = _axis(sources, values) if against is None else as_symbol(against).name
     points = _points(x, values.pop(x, _USUAL.get(x)), values)
     names = {x, *values}
     y = _unknown(sources, names) if unknown is None else as_symbol(unknown)
@@ -72,7 +81,8 @@ def chart(
         raise InputError(f"{y} is the unknown, so it takes no value or range; leave it out")
     if exact and y != delta:
         raise InputError("the exact probability is drawn against a bound on delta; give m and eps, not delta")
-    posed = _labelled([_with_formulas(_source(source, y, names), values) for source in sources])
+    asked = (_source(source, y, names).called(name) for name, source in pairs)
+    posed = _labelled([_with_formulas(source, values) for source in asked])
     _require_values(posed, x, names - ({"true_error"} if exact else set()))
     several = {name: as_items(name, value) for name, value in values.items() if is_array(value)}
     fixed = {name: value for name, value in values.items() if name not in several}
@@ -84,13 +94,34 @@ def chart(
     return Chart(sp.Symbol(x), sp.Symbol("bound") if is_count else y, xs, _distinct(curves), fixed, capped)
 
 
-def _axis(against: object, values: Mapping[str, object]) -> str:
-    if against is not None:
-        return as_symbol(against).name
+def _with_classes(symbol: sp.Symbol, value: object) -> object:
+    if isinstance(value, list | tuple):
+        return type(value)(class_or_value(symbol, item) for item in value)
+    return class_or_value(symbol, value)
+
+
+def _is_parameter(source: object, values: Mapping[str, object]) -> bool:
+    return isinstance(source, sp.Symbol) or (isinstance(source, str) and source in {*_USUAL, *values})
+
+
+def _named(sources: Iterable[object]) -> Iterator[tuple[str, object]]:
+    """Each source, taken out of any list, with its key if it comes in a dictionary."""
+    for source in sources:
+        if isinstance(source, Mapping):
+            yield from ((str(name), item) for name, item in source.items())
+        else:
+            yield from (("", item) for item in (source if isinstance(source, list | tuple) else [source]))
+
+
+def _axis(sources: Sequence[object], values: Mapping[str, object]) -> str:
+    """The parameter with a range; or else the one with a list; or else the one that a solution lacks."""
     ranges = [name for name, value in values.items() if isinstance(value, tuple)]
-    varying = ranges or [name for name, value in values.items() if is_array(value)]
-    if len(varying) != 1:
-        raise InputError("give one parameter a range to plot against, such as m from 10 to 10000, or name it")
+    lists = [name for name, value in values.items() if is_array(value)]
+    needed = {x.name for source in sources if isinstance(source, Solution) for x in source.parameters}
+    if len(varying := ranges or lists or list(needed - values.keys())) != 1:
+        raise InputError(
+            "give one parameter a range to plot against: m=(10, 10000) in Python, m=10..10000 in a command"
+        )
     return varying[0]
 
 
@@ -101,14 +132,14 @@ def _as_float(name: str, value: object) -> float:
     return float(str(number))
 
 
-def _points(name: str, span: object, values: Mapping[str, object]) -> list[Any]:
+def _points(name: str, span: Any, values: Mapping[str, object]) -> list[Any]:
     """The points given, or else points from one end of a range to the other."""
     if span is None or not is_array(span):
         raise InputError(f"give {name} a range to plot it over: a low and a high end")
-    if not (isinstance(span, tuple) and len(span) == 2):
-        if len(points := as_items(name, span, _MOST_POINTS)) < 2:
-            raise InputError(f"{name} needs at least two points to plot against")
-        return sorted(points, key=lambda point: _as_float(name, point))
+    if len(span := as_items(name, span, _MOST_POINTS)) < 2:
+        raise InputError(f"{name} needs at least two points to plot against")
+    if len(span) > 2:
+        return sorted(span, key=lambda point: _as_float(name, point))
     low, high = (_as_float(name, end) for end in span)
     if not low < high:
         raise InputError(f"the range of {name} runs from {low:g} to {high:g}; give the lower end first")
@@ -159,7 +190,7 @@ def _source(source: Any, unknown: sp.Symbol, names: Collection[str]) -> _Source:
         name = next(name for name in catalogue() if name == re.sub(r"[_ ]", "-", source.strip().lower()))
         return _Source(prose(name), of_theorem(name, unknown, names), result)
     if isinstance(source, Result):
-        label = prose("{}", source.heading or getattr(source, "expr", "")) + _assumed(source.assumed)
+        label = prose("{}", source.heading or getattr(source, "expr", ""))
         return _Source(label, of_result(source, unknown, names), source)
     if not isinstance(source, Solution | str | sp.Rel):
         raise InputError(f"plot takes theorems, their names, inequalities and solutions, not {source!r:.60}")
@@ -167,7 +198,7 @@ def _source(source: Any, unknown: sp.Symbol, names: Collection[str]) -> _Source:
     if solved.unknown != unknown:
         raise InputError(f"the plot is of {unknown}, but a solution is for {solved.unknown}; solve for one")
     label = prose("{}", getattr(solved.basis, "heading", "") or solved.relation)
-    return _Source(label + _assumed(getattr(solved.basis, "assumed", ())), of_solution(solved), solved.basis)
+    return _Source(label, of_solution(solved), solved.basis)
 
 
 def _with_formulas(source: _Source, values: Mapping[str, object]) -> _Source:
@@ -178,10 +209,6 @@ def _with_formulas(source: _Source, values: Mapping[str, object]) -> _Source:
     formulas = [item.region if is_class(item) else as_expression(item) for item in items]
     inner = {symbol.name for formula in formulas for symbol in formula.free_symbols} - {question.unknown.name}
     return source._replace(question=question._replace(takes=question.takes | inner))
-
-
-def _assumed(steps: Collection[Prose]) -> Prose:
-    return prose(" (assumed)" if steps else "")
 
 
 def _labelled(sources: list[_Source]) -> list[_Source]:

@@ -41,18 +41,17 @@ def plot(
 ) -> Axes:
     """Draw theorems, their names, inequalities or solutions against one parameter; or a result of ``srm``.
 
-    That parameter is given a range ``(low, high)``, or named by ``against``; a list for another gives a curve
-    for each item. The ``unknown`` is by default the one of m, eps and delta that has no value. ``exact``
-    adds the true probability of a bound's event, at ``true_error`` if that is given. ``output`` names a PNG,
-    SVG or PDF file.
+    They may come in a list, or in a dictionary whose keys label them. The parameter is given a range
+    ``(low, high)``, or named after the sources or by ``against``; a list for another gives a curve for each
+    item. The ``unknown`` is by default the one of m, eps and delta that has no value. ``exact`` adds the
+    true probability of a bound's event, at ``true_error`` if that is given. ``output`` names a PNG, SVG or
+    PDF file.
 
     >>> axes = plot("haussler", "erm", eps=(0.01, 0.5), H=729, delta=0.05)
     """
-    if not sources:
-        raise InputError("there is nothing to plot; give a theorem's name, such as 'haussler'")
     kind = None if output is None else _format(output)
     _require_matplotlib(ax)
-    if isinstance(sources[0], Selection):
+    if sources and isinstance(sources[0], Selection):
         if sources[1:] or values or exact or unknown or against:
             raise InputError("the SRM trade-off is plotted by itself, with no other bound or value")
         _draw_trade_off(ax := ax or _new_axes(kind), sources[0])

@@ -10,11 +10,11 @@ import sympy as sp
 from symbound import exact, symbols
 from symbound.errors import DomainError
 from symbound.functions import Bin
-from symbound.numeric import Real, ceiling, evaluate, find_root, floor, holds_at
+from symbound.numeric import Real, ceiling, evaluate, find_root, floor, holds_at, shown
 from symbound.parsing import as_value
 from symbound.planning.certificates import certify
 from symbound.planning.questions import equation, equations
-from symbound.planning.results import shown
+from symbound.planning.results import briefly
 from symbound.proof.answers import ERRORS
 from symbound.relations import Relation
 from symbound.render import Detail, Typeset
@@ -25,7 +25,7 @@ from symbound.symbols import delta, m
 _P, _Q, _Z, _FIRST, _LAST = sp.symbols("p q z first last")
 _RADIUS = _Z * sp.sqrt(_Q * (1 - _Q) / m)
 _MOST_PLACES = 300  # of delta; each costs a digit of precision in 1 - erf
-_SPARE_DIGITS, _SHOWN_DIGITS = 30, 4
+_SPARE_DIGITS = 30
 
 
 @dataclass(frozen=True, repr=False)
@@ -68,7 +68,7 @@ class NormalInterval(Typeset):
             "With {}, the observed error rate is {} and the normal quantile is {}. The interval",
             equations({"m": self.m, "errors": self.errors, "delta": self.delta}),
             equation("q", rate),
-            Template(r"#1 \approx #2", "#1 ≈ #2", (_Z, _short(self.z))),
+            Template(r"#1 \approx #2", "#1 ≈ #2", (_Z, briefly(self.z))),
         )
         formula = Template(r"#1 \pm #2", "#1 ± #2", (_Q, _RADIUS))
         result = prose("is {}. This is an approximation, and no guarantee. ", _span(self.lower, self.upper))
@@ -83,8 +83,8 @@ class NormalInterval(Typeset):
             "If the true error were {}, such an interval would contain it with probability {}; it claims {}.",
             *(
                 _Q,
-                _short(self.coverage(rate)),
-                _short(evaluate(1 - delta, {delta: self.delta}, rounding="down")),
+                briefly(self.coverage(rate)),
+                briefly(evaluate(1 - delta, {delta: self.delta}, rounding="down")),
             ),
         )
 
@@ -98,7 +98,7 @@ class NormalInterval(Typeset):
         return f"<NormalInterval [{self.lower}, {self.upper}]: an approximation, no guarantee>"
 
 
-def normal_interval(*, m: object, errors: object, delta: object, digits: int = 15) -> NormalInterval:
+def normal_interval(m: object, errors: object, delta: object, *, digits: int = 15) -> NormalInterval:
     """The textbook interval for the true error of one model, at a nominal confidence of 1 - ``delta``.
 
     It is no guarantee; ``certify`` gives one. Its ends are rounded outwards, and not clipped to [0, 1].
@@ -128,9 +128,5 @@ def _quantile(level: sp.Expr, digits: int) -> Real:
     return find_root(excess, _Z, {delta: level}, 0, beyond, digits)
 
 
-def _short(number: Real) -> Math:
-    return number.to_digits(_SHOWN_DIGITS).math
-
-
 def _span(lower: Real, upper: Real) -> Math:
-    return span(_short(lower), _short(upper))
+    return span(briefly(lower), briefly(upper))

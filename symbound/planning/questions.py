@@ -12,6 +12,7 @@ from symbound import exact
 from symbound.numeric import Real, ceiling, holds_at
 from symbound.planning.certificates import certify
 from symbound.planning.methods import METHODS, Method
+from symbound.planning.sizes import sample_size
 from symbound.proof.answers import ERROR_RATE, ERRORS, RISK
 from symbound.relations import Region, Relation
 from symbound.render import with_numbers
@@ -76,15 +77,17 @@ def of_theorem(name: str, unknown: sp.Symbol, names: Collection[str]) -> Questio
 
 
 def _risk(method: Method, **values: Any) -> Real:
-    if ERROR_RATE.name in values:  # rounded up, since a rate such as 1/30 may arrive rounded down
-        given = in_range({"m": values["m"], ERROR_RATE.name: values.pop(ERROR_RATE.name)})
-        values[ERRORS.name] = ceiling(ERROR_RATE * m, by_symbol(given))
+    if ERROR_RATE.name in values:
+        values[ERRORS.name] = errors_at(values["m"], values.pop(ERROR_RATE.name))
     return certify(method=method.name, **values).risk
 
 
-def _size(method: Method, digits: int, **values: Any) -> int:
-    from symbound.planning.sizes import sample_size
+def errors_at(size: object, rate: object) -> int:
+    """The count of errors, rounded up, since a rate such as 1/30 may arrive rounded down."""
+    return ceiling(ERROR_RATE * m, by_symbol(in_range({"m": size, ERROR_RATE.name: rate})))
 
+
+def _size(method: Method, digits: int, **values: Any) -> int:
     return sample_size(method=method.name, **values).m
 
 

@@ -7,7 +7,6 @@ from itertools import starmap
 
 import sympy as sp
 
-from symbound import exact
 from symbound.errors import DomainError, InputError, NoSolutionError, SymboundError, unknown_name
 from symbound.numeric import Real, check_digits, evaluate, holds_at
 from symbound.parsing import as_symbol
@@ -19,6 +18,7 @@ from symbound.planning.questions import (
     Answer,
     Numbers,
     by_symbol,
+    errors_at,
     exactly,
     in_range,
     of_theorem,
@@ -27,6 +27,7 @@ from symbound.planning.questions import (
 from symbound.proof.answers import ERROR_RATE, RISK
 from symbound.relations import Region, Relation
 from symbound.render import region_prose, text
+from symbound.solving.inputs import class_or_value
 from symbound.symbols import ClassLike, delta, eps, is_class, m
 from symbound.theorems import theorem
 
@@ -70,7 +71,8 @@ def compare(*, quantity: str | None = None, digits: int | None = None, **values:
 
 def _read(values: Mapping[str, object]) -> tuple[dict[str, sp.Expr], bool]:
     """The values by canonical name, and whether d may be taken as exact. A class gives both H and d."""
-    named = {as_symbol(name).name: value for name, value in values.items() if value is not None}
+    pairs = ((as_symbol(name), value) for name, value in values.items() if value is not None)
+    named = {symbol.name: class_or_value(symbol, value) for symbol, value in pairs}
     if len(named) < sum(value is not None for value in values.values()):
         raise InputError("one value is given under two spellings; keep one")
     for name in sorted(named.keys() - set(_NAMES)):
@@ -80,8 +82,7 @@ def _read(values: Mapping[str, object]) -> tuple[dict[str, sp.Expr], bool]:
             named = dict.fromkeys(finite, model) | {k: v for k, v in named.items() if v is not model}
     given = in_range({name: named[name] for name in _NAMES if name in named})
     if given.keys() >= {"m", "error_rate"} and not given.keys() & {"KL", "errors", "eps"}:
-        count = exact.substitute(ERROR_RATE * m, by_symbol(given))
-        return _read({**named, "error_rate": None, "errors": count})
+        return _read({**named, "error_rate": None, "errors": errors_at(given["m"], given["error_rate"])})
     dimension = named.get("d")
     if is_class(dimension):
         return given, dimension.is_exact("vc_dimension")

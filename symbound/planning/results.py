@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import sympy as sp
 
-from symbound.numeric import Real, shown as shown
+from symbound.numeric import Real, shown
 from symbound.parsing import as_value
 from symbound.planning.methods import GHOST, METHODS, Given, Method
 from symbound.render import Detail, Typeset, with_numbers
@@ -14,6 +14,8 @@ from symbound.solving.inputs import class_or_value
 from symbound.statements.prose import Block, Items, Math, Prose, Row, Section, paragraph, prose
 from symbound.symbols import H, d, delta
 from symbound.theorems import theorem
+
+SHOWN_DIGITS = 4
 
 
 def class_figure(method: Method, size: object, dimension: object) -> dict[sp.Symbol, sp.Expr]:
@@ -27,6 +29,10 @@ def class_figure(method: Method, size: object, dimension: object) -> dict[sp.Sym
 def as_typed(number: sp.Expr) -> Math:
     """A number as people write it: 0.05 rather than 1/20."""
     return with_numbers(delta, {delta: number})
+
+
+def briefly(number: Real) -> Math:
+    return number.to_digits(SHOWN_DIGITS).math
 
 
 def last_row(value: Real, lhs: Math | None = None) -> Row:

@@ -12,21 +12,22 @@ import symbound as sb
 from symbound import exact, symbols
 from symbound.classes.inputs import as_items
 from symbound.errors import DomainError, InputError, NoSolutionError, unknown_name
-from symbound.numeric import Real, evaluate, holds_at
+from symbound.numeric import Real, evaluate, holds_at, shown
 from symbound.parsing import as_value
 from symbound.planning.certificates import certify
 from symbound.planning.methods import GHOST, METHODS, Method
 from symbound.planning.questions import by_symbol, equations, in_range, unmet
-from symbound.planning.results import as_typed, shown
+from symbound.planning.results import SHOWN_DIGITS, as_typed, briefly
 from symbound.proof.answers import ERROR_RATE
 from symbound.relations import Region, Relation
 from symbound.render import Detail, Typeset, region_prose
+from symbound.solving.inputs import class_or_value
 from symbound.statements.prose import Block, Math, Prose, Section, Table, listed, paragraph, prose
 from symbound.statements.quantities import hypotheses
 from symbound.symbols import is_class
 from symbound.theorems import theorem
 
-_MOST_CLASSES, _SHOWN_DIGITS = 1000, 4
+_MOST_CLASSES = 1000
 _FAMILIES = ("hoeffding", "kl", "binomial", "vapnik", "hypergeometric")
 _TEXTBOOK = {"H": "hoeffding", "d": "vapnik"}
 
@@ -115,19 +116,19 @@ class Selection(Typeset):
         closing = prose(
             "Choose {}. With probability at least {}, the true error of its model is at most {}.{} The"
             " classes and their weights have to be fixed before the examples are seen.",
-            *(self.chosen.name, 1 - symbols.delta, _short(self.risk)),
+            *(self.chosen.name, 1 - symbols.delta, briefly(self.risk)),
             " This is vacuous: it is true of every model." if self.vacuous else "",
         )
         return paragraph(opening), table, paragraph(closing)
 
     def _row(self, candidate: Candidate) -> tuple[Prose, ...]:
         risk, penalty = candidate.risk, candidate.penalty
-        rate = evaluate(candidate.error_rate, {}, _SHOWN_DIGITS)
+        rate = evaluate(candidate.error_rate, {}, SHOWN_DIGITS)
         if risk is None or penalty is None:
             broken = Region(tuple(_unmet(METHODS[candidate.method], self.m, candidate.figure)))
             limits = Prose(), prose("needs {}", region_prose(broken))
         else:
-            limits = prose("{}", _short(penalty)), prose("{}{}", _short(risk), " (vacuous)" * risk.vacuous)
+            limits = prose("{}", briefly(penalty)), prose("{}{}", briefly(risk), " (vacuous)" * risk.vacuous)
         return (
             prose("{} (chosen)" if candidate == self.chosen else "{}", candidate.name),
             prose("{}", Relation(candidate.parameter, "<=", candidate.figure)),
@@ -140,16 +141,13 @@ class Selection(Typeset):
         proof = () if detail == "brief" else (Section(prose("Derivation"), self._in_general.blocks(detail)),)
         return *self.summary(), *proof
 
-    def __repr__(self) -> str:
-        return self.text(detail="brief").rstrip()
-
 
 def srm(
+    classes: object = None,
+    errors: object = (),
     *,
     m: object,
-    errors: object,
     delta: object,
-    classes: object = None,
     H: object = None,
     d: object = None,
     weights: object = None,
@@ -169,7 +167,7 @@ def srm(
     if len(lists) != 1:
         raise InputError("give one list: classes, their sizes H, or their VC dimensions d")
     ((kind, items),) = lists.items()
-    models = as_items(kind, items, _MOST_CLASSES)
+    models = [class_or_value(symbols.H, item) for item in as_items(kind, items, _MOST_CLASSES)]
     if not models:
         raise InputError(f"{kind} is empty; give at least one class")
     given, counts = in_range({"m": m, "delta": delta}), _one_each("errors", errors, models)
@@ -259,7 +257,3 @@ def _throughout(candidate: Candidate) -> sb.Guarantee:
         sb.vapnik(over=letter).at_confidence() if method.family == "vapnik" else sb.hypergeometric(letter)
     )
     return general.subs(delta=share, d=candidate.parameter)
-
-
-def _short(number: Real) -> Math:
-    return number.to_digits(_SHOWN_DIGITS).math

@@ -8,7 +8,7 @@ import pytest
 from flint import arb, ctx
 
 import symbound as sb
-from symbound.planning import METHODS
+from symbound.planning.methods import METHODS
 from tests.conftest import cases
 
 USUAL = {"m": 1000, "errors": 50, "delta": 0.05}

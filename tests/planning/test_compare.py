@@ -158,3 +158,19 @@ def test_the_command_derives_only_what_applies():
         f"import sys; {run}; sys.exit('symbound.theorems.vc' in sys.modules or 'matplotlib' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60).returncode == 0
+
+
+def test_a_class_by_name_gives_both_its_figures():
+    assert sb.compare(**SEEN, H="conjunctions(10)") == sb.compare(**SEEN, H=3**10, d=10)
+    assert sb.compare(**SEEN, H="halfspaces(3)") == sb.compare(**SEEN, d=4)
+
+
+def test_a_rate_between_two_counts_is_rounded_up():
+    assert sb.compare(m=30, error_rate=1 / 30, delta=0.05) == sb.compare(m=30, errors=1, delta=0.05)
+    assert sb.compare(m=1001, error_rate="5%", delta=0.05) == sb.compare(m=1001, errors=51, delta=0.05)
+
+
+def test_a_comparison_holds_its_entries_by_name():
+    sizes = sb.compare(eps=0.1, delta=0.05, H=729, quantity="consistent")
+    assert ("haussler" in sizes, sizes["haussler"] in sizes, "erm" in sizes) == (True, True, False)
+    assert len(sizes) == 2

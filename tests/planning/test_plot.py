@@ -120,3 +120,28 @@ def test_missing_matplotlib_and_unknown_formats(monkeypatch, tmp_path):
     monkeypatch.setitem(sys.modules, "matplotlib.axes", None)
     with pytest.raises(sb.OutputError, match="pip install matplotlib"):
         sb.plot("hoeffding", against="m", eps=0.1)
+
+
+SIZE = sb.theorem("haussler").solve("m")
+
+
+@pytest.mark.parametrize(
+    ("sources", "span"),
+    [
+        ([SIZE], {}),
+        ([SIZE, "eps"], {}),
+        (["haussler", sb.eps], {}),
+        ([[SIZE]], {"against": "ε"}),
+        ([("haussler",)], {"eps": [0.01, 0.5]}),
+    ],
+)
+def test_the_ways_to_name_the_sources_and_the_axis(ax, sources, span):
+    ((eps, m),) = curves(sb.plot(*sources, **span, H=729, delta=0.05, ax=ax)).values()
+    assert (len(eps), eps[0], eps[-1]) == (100, 0.01, 0.5)
+    assert m.tolist() == np.ceil(np.log(729 / 0.05) / eps).tolist()
+
+
+def test_keys_label_the_curves_and_hide_no_assumption(ax):
+    guess = sb.assume("err(h, D) > eps", "exp(-m*eps)")
+    sb.plot({"{ours}": guess, "theirs": "hoeffding"}, m=(1, 9), eps=0.1, ax=ax)
+    assert list(curves(ax)) == ["{ours} (assumed)", "theirs"]

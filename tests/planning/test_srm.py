@@ -96,3 +96,9 @@ def test_an_estimated_rademacher_complexity_is_paid_for(tex, tmp_path):
     assert certificate.save(tmp_path / "certificate.pdf").read_bytes().startswith(b"%PDF")
     with pytest.raises(sb.DomainError, match="more than"):
         sb.certify_rademacher([[0, 1]], 3, 0.05)
+
+
+def test_classes_by_name_and_by_position():
+    selection = sb.srm(["conjunctions(3)", "halfspaces(4)"], [300, 10], m=1000, delta=0.05)
+    assert [(c.scope, c.figure) for c in selection.candidates] == [("H", 27), ("d", 5)]
+    assert selection.risk == sb.certify(1000, 10, 0.025, d=5, method="vapnik").risk
