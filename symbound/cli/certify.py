@@ -4,8 +4,15 @@ from __future__ import annotations
 
 import click
 
-from symbound.cli.common import digits_option, json_option, values_argument
-from symbound.cli.plans import arguments_for, method_option, output_option, report
+from symbound.cli.common import (
+    digits_option,
+    json_option,
+    output_option,
+    read_values,
+    require_arguments,
+    values_argument,
+)
+from symbound.cli.plans import method_option, report
 from symbound.planning.certificates import certify
 
 
@@ -27,7 +34,8 @@ def command(
     symbound certify m=1000 errors=50 delta=0.05
     symbound certify m=1000 errors=50 delta=0.05 d=10 -o certificate.pdf
     """
-    values = arguments_for(certify, assignments, "m=1000 errors=50 delta=0.05")
+    values = read_values(assignments, options=("method", "digits"))
+    require_arguments(certify, values, "m=1000 errors=50 delta=0.05")
     result = certify(**values, method=method, digits=digits)
     risk = str(result.risk)
     report(

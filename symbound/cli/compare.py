@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from symbound.cli.common import echo_json, json_option, read_values, values_argument
+from symbound.cli.common import echo_json, json_option, output_option, read_values, values_argument
 from symbound.errors import InputError
 from symbound.planning.ranking import compare
 from symbound.render import text
@@ -25,7 +25,7 @@ _WIDEST_UNFOLDED = 36
 @click.option("--digits", type=int, help="Significant digits; by default 6 in a table and 15 in JSON.")
 @json_option
 @click.option("--latex", "as_latex", is_flag=True, help="Print LaTeX to \\input.")
-@click.option("-o", "--output", metavar="FILE", help="Write the tables: .pdf, .tex, .md or .txt.")
+@output_option
 def command(
     assignments: tuple[str, ...],
     quantity: str | None,
@@ -45,9 +45,7 @@ def command(
     """
     if as_json and as_latex:
         raise InputError("choose --json or --latex, not both")
-    values = read_values(assignments)
-    if "quantity" in values:
-        raise InputError(f"quantity is an option; write --quantity {values['quantity']}")
+    values = read_values(assignments, options=("quantity", "digits"))
     comparison = compare(quantity=quantity, digits=digits, **values)
     if output is not None:
         comparison.save(output)

@@ -4,7 +4,15 @@ from typing import Any
 
 import click
 
-from symbound.cli.common import digits_option, echo_json, json_option, read_values, values_argument
+from symbound.cli.common import (
+    digits_option,
+    echo_json,
+    json_option,
+    notation_option,
+    output_option,
+    read_values,
+    values_argument,
+)
 from symbound.narration import claim
 from symbound.render import Detail, plain, text
 from symbound.theorems import theorem
@@ -15,10 +23,10 @@ from symbound.theorems.lessons import lesson
 @click.argument("name")
 @values_argument
 @click.option("--for", "unknown", metavar="UNKNOWN", help="Go on to solve for this; a bound is solved for m.")
-@click.option("-o", "--output", metavar="FILE", help="Write a .pdf, .tex, .md or .txt file.")
+@output_option
 @click.option("--fragment", is_flag=True, help="LaTeX to \\input, with no preamble.")
 @click.option("--detail", default="normal", type=click.Choice(["brief", "normal", "full"]), show_default=True)
-@click.option("--notation", metavar="PRESET", help="Write in a textbook's notation.")
+@notation_option
 @click.option("--title", help="The title of the document.")
 @digits_option
 @json_option

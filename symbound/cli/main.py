@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import io
 import json
 import sys
 from collections.abc import Sequence
@@ -37,6 +38,13 @@ def _group() -> None:
     """
 
 
+def write_utf8() -> None:
+    """Formulas need more than a legacy code page, which is what a pipe gets on Windows."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
 def main(arguments: Sequence[str]) -> int:
     """Run one command. A subcommand returns its exit status, or None for 0."""
     try:
@@ -44,7 +52,8 @@ def main(arguments: Sequence[str]) -> int:
     except click.Abort:
         return 130
     except click.ClickException as error:
-        refusal: SymboundError = InputError(f"{error.format_message().rstrip('.')}; see --help")
+        advice = "write a value as NAME=VALUE, or " * isinstance(error, click.NoSuchOption)
+        refusal: SymboundError = InputError(f"{error.format_message().rstrip('.')}; {advice}see --help")
     except SymboundError as error:
         refusal = error
     if "--json" in arguments:
@@ -54,6 +63,7 @@ def main(arguments: Sequence[str]) -> int:
 
 
 def run() -> None:
+    write_utf8()
     # Importing SymPy makes a great many lasting objects, which the collector would scan again and again.
     gc.set_threshold(500_000)
     status = main(sys.argv[1:])

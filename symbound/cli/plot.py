@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
 from typing import Any
 
 import click
 
-from symbound.cli.common import read_values
-from symbound.errors import InputError, unknown_name
+from symbound.cli.common import read_values, rejoined, require_arguments
+from symbound.errors import InputError
 from symbound.planning.drawing import plot
 from symbound.planning.selection import srm
 
 _ASSIGNMENT = re.compile(r"[^<>=≤≥\\]+=[^<>=]*")
 _COMMA_OUTSIDE_BRACKETS = re.compile(r",(?![^()]*\))")
-_SRM_LISTS = ("errors", "H", "d", "weights")
+_SRM_LISTS = {"classes", "errors", "H", "d", "weights"}
 
 
 @click.command()
@@ -37,40 +36,26 @@ def command(
     symbound plot hoeffding m=10..1000 eps=0.1 --exact -o tail.svg
     symbound plot srm m=1000 delta=0.05 d=1,3,10,30 errors=300,120,50,40 -o srm.pdf
     """
-    assignments = [word for word in words if _ASSIGNMENT.fullmatch(word)]
-    sources: list[object] = [word for word in words if word not in assignments]
-    values = _read(assignments, _SRM_LISTS if sources == ["srm"] else ())
-    if sources == ["srm"]:
-        sources, values = [srm(**_for_srm(values))], {}
+    given = rejoined(words)
+    sources = [word for word in given if not _ASSIGNMENT.fullmatch(word)]
+    values = read_values(filter(_ASSIGNMENT.fullmatch, given), options=())
     for name in values.keys() & {"unknown", "against", "exact", "ax", "output"}:
         raise InputError(f"{name} is no parameter; see --help for the options")
-    plot(*sources, unknown=unknown, against=against, exact=exact, output=output, **values)
+    options: dict[str, Any] = {"unknown": unknown, "against": against, "exact": exact, "output": output}
+    if sources == ["srm"]:
+        require_arguments(srm, values, "m=1000 delta=0.05 d=1,3,10 errors=300,120,50")
+        plot(srm(**values | {name: _items(values[name]) for name in values.keys() & _SRM_LISTS}), **options)
+    else:
+        plot(*sources, **options, **{name: _range_or_list(value) for name, value in values.items()})
     click.echo(f"Wrote {output}")
 
 
-def _read(assignments: Iterable[str], lists: tuple[str, ...]) -> dict[str, Any]:
-    """A range becomes a tuple and [A,B] a list; the names in ``lists`` need no brackets."""
-    pairs = [[part.strip() for part in assignment.split("=")] for assignment in assignments]
-    names = read_values(f"{name}={value and 1}" for name, value in pairs)
-    values: dict[str, Any] = {}
-    for name, (_, value) in zip(names, pairs, strict=True):
-        if name in lists or value[0] + value[-1] == "[]":
-            values[name] = [_one(name, item) for item in _COMMA_OUTSIDE_BRACKETS.split(value.strip("[]"))]
-        elif ".." in value:
-            values[name] = tuple(_one(name, end) for end in re.split(r"\.{2,}", value, maxsplit=1))
-        else:
-            values[name] = _one(name, value)
-    return values
+def _items(value: str) -> Any:
+    return [item.strip() for item in _COMMA_OUTSIDE_BRACKETS.split(value.strip("[]"))]
 
 
-def _one(name: str, value: str) -> object:
-    return read_values([f"{name}={value}"])[name]
-
-
-def _for_srm(values: dict[str, Any]) -> dict[str, Any]:
-    known = ("m", "delta", "method", *_SRM_LISTS)
-    for name in values.keys() - set(known):
-        raise unknown_name("name", name, known)
-    if missing := [name for name in ("m", "delta", "errors") if name not in values]:
-        raise InputError(f"no value for {', '.join(missing)}; see --help for an example")
-    return values
+def _range_or_list(value: str) -> Any:
+    """LOW..HIGH becomes a tuple, [A,B] a list, and any other value stays text."""
+    if value.startswith("[") and value.endswith("]"):
+        return _items(value)
+    return tuple(re.split(r"\.{2,}", value, maxsplit=1)) if ".." in value else value

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import click
 
-from symbound.cli.common import json_option, values_argument
-from symbound.cli.plans import arguments_for, method_option, output_option, report
+from symbound.cli.common import json_option, output_option, read_values, require_arguments, values_argument
+from symbound.cli.plans import method_option, report
 from symbound.numeric import integer_text
 from symbound.planning.sizes import sample_size
 
@@ -24,7 +24,8 @@ def command(assignments: tuple[str, ...], method: str | None, as_json: bool, out
     \b
     symbound sample-size error_rate=5% eps=1% delta=0.05
     """
-    values = arguments_for(sample_size, assignments, "error_rate=0.05 eps=0.01 delta=0.05")
+    values = read_values(assignments, options=("method",))
+    require_arguments(sample_size, values, "error_rate=0.05 eps=0.01 delta=0.05")
     result = sample_size(**values, method=method)
     size = integer_text(result.m)
     report(result, {"value": size, "m": size, "vacuous": result.vacuous}, output, as_json)

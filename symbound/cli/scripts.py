@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import click
 
+from symbound.cli.main import write_utf8
 from symbound.errors import SymboundError
 from symbound.render import Typeset
 
@@ -24,4 +25,5 @@ def publish(notes: Typeset) -> None:
             click.echo(f"error: {error}", err=True)
             raise SystemExit(error.exit_status) from None
 
+    write_utf8()
     script()

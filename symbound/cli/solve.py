@@ -10,6 +10,8 @@ from symbound.cli.common import (
     digits_option,
     echo_json,
     json_option,
+    notation_option,
+    output_option,
     read_values,
     values_argument,
     where_option,
@@ -29,10 +31,8 @@ _RELATION_SIGN = re.compile(r"[<>=≤≥≦≧⩽⩾≠\\]")
 @digits_option
 @json_option
 @click.option("--steps", is_flag=True, help="Show the solving steps.")
-@click.option(
-    "-o", "--output", metavar="FILE", help="Write the steps and the example: .pdf, .tex, .md or .txt."
-)
-@click.option("--notation", metavar="PRESET", help="Write in a textbook's notation.")
+@output_option
+@notation_option
 def command(
     source: str,
     unknown: str,

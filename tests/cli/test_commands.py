@@ -1,4 +1,7 @@
 import json
+import os
+import subprocess
+import sys
 
 import pytest
 
@@ -67,3 +70,26 @@ def test_a_mistake_gets_one_line_of_advice(cli, arguments, advice):
 
 def test_a_refusal_as_json(cli):
     assert "haussler" in json.loads(cli("derive", "hausler", "--json").out)["error"]
+
+
+@pytest.mark.parametrize(
+    "values", ["H = 729 eps = 0.1 delta = 0.05", "H=729, eps=0.1, delta=0.05", "H=conjunctions(6) ε=10% δ=5%"]
+)
+@pytest.mark.parametrize("command", ["solve haussler --for m", "derive haussler", "compare"])
+def test_values_as_people_type_them(cli, command, values):
+    assert " 96" in cli(*command.split(), *values.split()).out
+
+
+def test_a_value_given_as_an_option_gets_the_remedy(cli):
+    assert "NAME=VALUE" in cli("certify", "--m", "1000").err
+
+
+@pytest.mark.parametrize(
+    ("encoding", "command"), [("cp1252", "solve haussler --for m"), ("ascii", "compare")]
+)
+def test_output_is_utf8_whatever_the_locale(encoding, command):
+    words = [sys.executable, "-m", "symbound", *command.split(), "H=729", "eps=0.1", "delta=0.05"]
+    result = subprocess.run(
+        words, capture_output=True, check=True, env=os.environ | {"PYTHONIOENCODING": encoding}
+    )
+    assert "δ = 0.05" in result.stdout.decode()
