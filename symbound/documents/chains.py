@@ -26,7 +26,15 @@ _DOUBT = re.compile(rf"({DOUBT_WORDS})\b")
 _REASON = re.compile(rf"[(\[](?![a-z]{{1,3}}\)$)|({REASON_WORDS})\b")
 _NUMBER = r"-?(?:[0-9./]+|\\infty|\\[dt]?frac[{}0-9]+)"
 _RANGE = re.compile(rf"({_NUMBER} \S+ )?{NAMES.pattern} (\S+ {_NUMBER}|\\in\b.*)|{_NUMBER} \S+ {NAME}")
-_ORDERING = re.compile(rf"({_NUMBER}|{NAME})( ([<>≤≥]|\\[lg]eq?) ({_NUMBER}|{NAME}))+")
+_ORDER = r"(?:[<>≤≥]|\\[lg]eq?)"
+_ORDERING = re.compile(rf"({_NUMBER}|{NAME})( {_ORDER} ({_NUMBER}|{NAME}))+")
+_REMARK = re.compile(r"\\(?P<command>text\w*|mbox|tag)\*?\{(?P<words>(?:[^{}]|\{[^{}]*\})*)\}")
+_QUALIFIER = re.compile(
+    r"\b(large|big|small|close|near|enough|even|odd|(non-?)?(positive|negative|zero)|integer|prime)\b"
+    r"(?! numbers| deviation)"
+)
+_LOOSE_RANGE = re.compile(rf"({_NUMBER} ?{_ORDER} ?)?{NAME} ?({_ORDER}|\\gg|\\ll|\\to) ?{_NUMBER}")
+_STATEMENT = re.compile(rf"\b({REASON_WORDS}|is|are)\b")
 _LEADING_WORDS = re.compile(r"\\(?:text\w*|mbox)\{([^{}$]*)\}")
 
 
@@ -63,11 +71,21 @@ def find_chains(tokens: list[Tex]) -> list[Chain]:
         for chain in chains
         for side in chain.sides
     )
+    provisos = [remark[0] for remark in _REMARK.finditer(joined(tokens)) if _may_qualify(remark)]
     for chain in chains:
+        chain.conditions = chain.conditions or [rf"{proviso} \dots" for proviso in provisos[:1]]
         _split_hidden_relation(chain)
         if is_compound:
             chain.doubt("it is part of an implication or an alternative, and no claim by itself")
     return [chain for chain in chains if chain.signs]
+
+
+def _may_qualify(remark: re.Match[str]) -> bool:
+    """Whether a remark such as "($n$ large)" may be a condition. It is not assumed, but bars a refutation."""
+    bare = remark["words"].strip("()[] ,.;").lower()
+    is_range = bare.startswith("$") and _LOOSE_RANGE.fullmatch(bare.strip("$ "))
+    is_tagged = remark["command"] == "tag" and CONDITION.match(bare)
+    return bool(is_range or is_tagged or (_QUALIFIER.search(bare) and not _STATEMENT.search(bare)))
 
 
 def _split_hidden_relation(chain: Chain) -> None:

@@ -31,7 +31,7 @@ def check_file(path: str | os.PathLike[str], where: object = (), integers: objec
     ``where`` and ``integers`` hold throughout; a ``% symbound: ...`` comment adds conditions to one display.
     """
     if not isinstance(path, str | os.PathLike) or Path(path).suffix.lower() not in SUFFIXES:
-        raise InputError(f"expected the name of a .tex or .md file, but got {str(path)[:80]!r}")
+        raise InputError(f"expected the name of a .tex or .md file, but got {str(path)[-80:]!r}")
     given = where if isinstance(where, list | tuple) else [] if where is None else [where]
     region = as_region([read_condition(part) if isinstance(part, str) else part for part in given], integers)
     displays = find_displays(Path(path))

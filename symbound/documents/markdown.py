@@ -7,7 +7,8 @@ import re
 
 _PIECES = re.compile(
     r"""
-      ^[ \t>]*(?P<fence>`{3,}|~{3,})[ \t]*(?P<language>[^\n`]*)\n(?P<code>.*?)(?:^[ \t>]*(?P=fence)|\Z)
+      \0[^\n]*
+    | ^[ \t>]*(?P<fence>`{3,}|~{3,})[ \t]*(?P<language>[^\n`]*)\n(?P<code>.*?)(?:^[ \t>]*(?P=fence)|\Z)
     | (?P<ticks>`+)[^\n]*?(?P=ticks)
     | <!--\s*(?P<directive>symbound:.*?)--> | <!--.*?(?:-->|\Z)
     | ^[ \t>]*%[ \t]*(?P<comment>symbound:[^\n]*)
@@ -21,9 +22,23 @@ _PIECES = re.compile(
 )
 _ESCAPED = re.compile(r"(?<!\\)\\_|&(?:lt|gt|amp);")  # from Markdown itself, not from TeX
 
+_CALL_OUT = re.compile(r"^( *)(?:!!!|\?\?\?\+?|===(?= \")|:|\[\^\w+\]:) ", re.MULTILINE)
+
 
 def as_latex(markdown: str) -> str:
-    return _PIECES.sub(_converted, markdown)
+    return _PIECES.sub(_converted, _with_code_marked(markdown)).replace("\0", "")
+
+
+def _with_code_marked(markdown: str) -> str:
+    """Starts each line of indented code with a null. The body of a list item or a call-out is no code."""
+    from markdown_it import MarkdownIt
+
+    lines = markdown.split("\n")
+    for block in MarkdownIt().disable("inline").parse(_CALL_OUT.sub(r"\1- .", markdown)):
+        if block.type == "code_block" and block.map:
+            for number in range(*block.map):
+                lines[number] = "\0" + lines[number]
+    return "\n".join(lines)
 
 
 def _converted(match: re.Match[str]) -> str:

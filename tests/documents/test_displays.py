@@ -199,3 +199,24 @@ def test_only_the_size_of_a_class_is_known_to_be_positive(checked):
 def test_markdown_escapes_are_undone(checked):
     (link,) = checked(r"$$ x\_1 &lt; x\_1 + 1 $$", name="notes.md").links
     assert (link.claim,) == as_relations("x_1 < x_1 + 1")
+
+
+@pytest.mark.parametrize(
+    ("remark", "status"),
+    [
+        (r"\quad \text{($n$ large)}", "not checked"),
+        (r"&& \text{(large $n$)}", "not checked"),
+        (r"\quad (n \text{ large})", "not checked"),
+        (r", \quad n \text{ large enough}", "not checked"),
+        (r"&& \text{($n>5$)}", "not checked"),
+        (r"\quad \text{($n \to \infty$)}", "not checked"),
+        (r"\tag{for $n \ge 5$}", "not checked"),
+        (r"&& \text{($x^2$ is convex)}", "refuted"),
+        (r"&& \text{($1 + x \le e^x$)}", "refuted"),
+        (r"&& \text{(law of large numbers)}", "refuted"),
+        (r"&& \text{(since $n$ is large)}", "refuted"),
+    ],
+)
+def test_a_remark_that_may_be_a_condition_bars_a_refutation(checked, remark, status):
+    assert [link.status for link in checked(align(rf"n^2 &\ge 5n {remark}")).links] == [status]
+    assert checked(align(rf"n^2 &\ge 0 {remark}")).status == "proved"

@@ -157,3 +157,19 @@ def test_the_command(cli, tmp_path):
     content = json.loads(cli("check", path, *options, "--json").out)
     assert (content["status"], content["links"][0]["counterexample"]) == ("refuted", None)
     assert set(content["links"][1]["counterexample"]) == {"H", "m", "delta"}
+
+
+@pytest.mark.parametrize(
+    ("text", "lines"),
+    [
+        ("Type:\n\n    $$ x^2 \\le x $$\n", []),
+        ("Type:\n\n\techo $$\n\n$$ x^2 \\le x $$\n", [5]),
+        ("- Then\n\n    $$ x^2 \\le x $$\n", [3]),
+        ("1. Then\n\n    $$ x^2 \\le x $$\n", [3]),
+        ("!!! note\n\n    $$ x^2 \\le x $$\n", [3]),
+        ("Then\n    $$ x^2 \\le x $$\n", [2]),
+        ("$$\nx^2\n=\n    x\n$$\n", [3]),
+    ],
+)
+def test_indented_code_is_left_alone_but_indented_maths_is_not(checked, text, lines):
+    assert outcomes(checked(text, name="notes.md")) == [(line, "refuted") for line in lines]
