@@ -177,6 +177,9 @@ class Layout:
     def _power(self, base: sp.Expr, exponent: sp.Expr, flat: bool) -> Piece:
         if exponent is sp.S.Half:
             return self.dialect.root(self.piece(base, flat and shapes.weight(base) <= 4))
+        if exponent.is_Rational and exponent.p == 1 < exponent.q:  # a root, so never a decimal
+            index = self._quotient([self._whole(1)], [self._whole(exponent.q)], flat=True)
+            return self._raised(self.piece(base, flat), index)
         return self._raised(self.piece(base, flat), self.piece(exponent, flat=True))
 
     def _raised(self, base: Piece, exponent: Piece) -> Piece:

@@ -42,7 +42,7 @@ _MARK = re.compile(r"\\operatorname\*?|\\.|[*<>]")
 _WIDE_TWINS = {ord(character): ord(character) + 0xFEE0 for character in "\\{}$%&#_^~*<>|`[]"}
 
 
-class _WebLatex(Latex):
+class WebLatex(Latex):
     def words(self, words: str) -> str:
         return rf"\text{{{_one_line(words).translate(_WIDE_TWINS)}}}"
 
@@ -63,8 +63,7 @@ def _guarded(line: str) -> str:
 
 class MarkdownWriter:
     def __init__(self, naming: Naming) -> None:
-        self._dialect = _WebLatex()
-        self._layout = Layout(self._dialect, naming)
+        self._layout = Layout(WebLatex(), naming)
 
     def document(self, whole: Section) -> str:
         return self._block(whole, depth=1 if whole.title.parts else 2) + "\n"
@@ -122,33 +121,34 @@ class MarkdownWriter:
         groups = []
         for part in paragraph.content:
             if isinstance(part, Display):
-                groups += [words, self._display(part)]
+                groups += [words, f"$$\n{_portable(displayed(part, self._layout))}\n$$"]
                 words = ""
             else:
                 words = f"{words} {self._prose(part).strip()}" if words else _guarded(self._prose(part))
         return _spaced(*groups, words)
-
-    def _display(self, display: Display) -> str:
-        rows = display.rows
-        if not isinstance(rows, tuple):
-            body = self._layout.write(rows) + display.punctuation
-        else:
-            lines = [self._row(row, display.punctuation * (n == len(rows))) for n, row in enumerate(rows, 1)]
-            body = "\\begin{aligned}\n" + " \\\\\n".join(lines) + "\n\\end{aligned}"
-        return f"$$\n{_portable(body)}\n$$"
-
-    def _row(self, row: Row, punctuation: str) -> str:
-        link = rf"{self._dialect.sign(row.link)}\quad " if row.link else ""
-        left = "" if row.lhs is None else self._layout.write(row.lhs)
-        reason = f" && {self._layout.write(Prose(('(', *row.reason.parts, ')')))}" if row.reason else ""
-        right = f"{self._dialect.sign(row.op)} {self._layout.write(row.rhs)}"
-        return f"{link}{left} &{right}{punctuation}{reason}".strip()
 
     def _table(self, table: Table) -> str:
         header = table.header or (Prose(),) * len(table.align)
         rows = [[self._prose(cell, in_table=True) for cell in row] for row in (header, *table.rows)]
         rows.insert(1, ["---:" if kind == "r" else ":---" for kind in table.align])
         return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+
+def displayed(display: Display, layout: Layout) -> str:
+    """What goes between the dollar signs."""
+    rows = display.rows
+    if not isinstance(rows, tuple):
+        return layout.write(rows) + display.punctuation
+    lines = [_row(row, display.punctuation * (n == len(rows)), layout) for n, row in enumerate(rows, 1)]
+    return "\\begin{aligned}\n" + " \\\\\n".join(lines) + "\n\\end{aligned}"
+
+
+def _row(row: Row, punctuation: str, layout: Layout) -> str:
+    link = rf"{layout.dialect.sign(row.link)}\quad " if row.link else ""
+    left = "" if row.lhs is None else layout.write(row.lhs)
+    reason = f" && {layout.write(Prose(('(', *row.reason.parts, ')')))}" if row.reason else ""
+    right = f"{layout.dialect.sign(row.op)} {layout.write(row.rhs)}"
+    return f"{link}{left} &{right}{punctuation}{reason}".strip()
 
 
 def _portable(formula: str) -> str:

@@ -109,10 +109,18 @@ class Typeset:
         write_file(path, compile_pdf(source) if suffix == ".pdf" else source.encode(errors="replace"))
         return Path(path)
 
+    def __repr__(self) -> str:
+        return self.text(detail="brief").rstrip()
+
     def _repr_markdown_(self) -> str:
         from symbound.render.markdown_writer import MarkdownWriter
 
         return MarkdownWriter(Naming()).document(Section(Prose(), self.summary()))
+
+    def _repr_latex_(self) -> str:
+        from symbound.render.math_writer import MathWriter
+
+        return MathWriter(Naming()).document(self.summary())
 
 
 Part: TypeAlias = Typeset | Block | Display | Prose | Math | str

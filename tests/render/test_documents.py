@@ -65,6 +65,15 @@ def test_notebooks_get_markdown():
     assert "$$\n\\begin{aligned}" in erm()._repr_markdown_()
 
 
+def test_notebooks_get_the_same_as_one_formula(tex, tmp_path):
+    formula = erm()._repr_latex_()
+    assert formula.count("$") == 2
+    assert re.search(r"\\begin\{aligned\}", formula)
+    assert "\\ensuremath" not in course()._repr_latex_()  # which MathJax lacks
+    page = r"\documentclass{article}\usepackage[paperwidth=20in]{geometry}\usepackage{amsmath,amssymb}"
+    assert compile_latex(rf"{page}\begin{{document}}{formula}\end{{document}}", tmp_path).exists()
+
+
 def test_the_suffix_chooses_the_format(tmp_path):
     for suffix, written in (
         (".tex", erm().latex()),

@@ -107,3 +107,9 @@ def test_regions_in_words():
     limits = (Relation(x, ">=", 0), Relation(0, "<", x), Relation(x, "<=", 2), Relation(x, "<", 3))
     assert text(region_prose(Region(limits))) == "0 < x ≤ 2"
     assert text(region_prose(Region((), frozenset({a, b})))) == "a and b are integers"
+
+
+def test_a_root_keeps_its_fraction():
+    assert text(Pow(delta / 4, Rational(1, 10), evaluate=False)) == "(δ/4)^(1/10)"
+    assert latex(m ** Rational(-1, 20)) == r"\frac{1}{m^{1/20}}"
+    assert latex(m ** Rational(51, 100)) == "m^{0.51}"
