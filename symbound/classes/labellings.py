@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from fractions import Fraction
-from itertools import accumulate, combinations, product
+from itertools import accumulate, product
 from math import log
 from operator import and_, or_
 from typing import Any, TypeAlias
@@ -178,12 +178,23 @@ def rays(points: Points, work: Work) -> set[int]:
     return _with_complements(thresholds(points, work), points)
 
 
+def _slide(found: set[int], faces: Sequence[int], work: Work) -> None:
+    """Adds each set's part within each of the shrinking ``faces``. Equal parts are cut only once."""
+    parts, points = found, faces[0].bit_length()
+    for face in faces[1:]:
+        work.spend(INTERPRETED * len(parts) * (2 + points // 500))
+        parts = {mask & face for mask in parts}
+        found |= parts
+        check_count(len(found), points)
+
+
 def boxes(points: Points, work: Work) -> set[int]:
     found, counts = {bits.full(len(points))}, []
     for axis in zip(*points, strict=True):
         uppers = _upper_sets(axis)
         check_count(len(uppers) * (len(uppers) - 1) // 2, len(points))
-        found = _combine(found, and_, [0, *(a ^ b for a, b in combinations(uppers, 2))], work)
+        for faces in (uppers[::-1], [uppers[-1] ^ upper for upper in uppers]):
+            _slide(found, faces, work)
         counts.append(len(found))
         check_trend(counts, len(points[0]), len(points))
     return found
