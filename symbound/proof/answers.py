@@ -14,12 +14,12 @@ from symbound.functions import BinInv, HypInv
 from symbound.inequalities import holds
 from symbound.narration import WorkedLimit
 from symbound.parsing import as_symbol
-from symbound.proof.inputs import class_in
 from symbound.proof.kernel import Result
 from symbound.proof.logic import with_known_ranges
 from symbound.relations import Region, Relation
 from symbound.render import text
 from symbound.solving import Solution, solve_relation
+from symbound.solving.inputs import class_in
 from symbound.statements.events import Holds, Quantified, substituted
 from symbound.statements.prose import prose
 from symbound.statements.quantities import is_sample, quantities

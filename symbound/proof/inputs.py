@@ -15,6 +15,7 @@ from symbound.errors import InputError, StepError
 from symbound.parsing import as_expression, as_partial, as_relations
 from symbound.relations import Region, Relation
 from symbound.render import text
+from symbound.solving.inputs import class_in
 from symbound.statements import events
 from symbound.statements.events import Event, Holds
 from symbound.statements.quantities import (
@@ -27,7 +28,7 @@ from symbound.statements.quantities import (
 )
 from symbound.statements.setting import Setting, class_name, supposing
 from symbound.statements.variables import Domain, Hypothesis, Variable
-from symbound.symbols import NAMED_RANGES, ClassLike, H, is_class
+from symbound.symbols import NAMED_RANGES, ClassLike, H
 
 if TYPE_CHECKING:
     from symbound.proof.facts import Fact
@@ -130,15 +131,6 @@ class GivenClass:
     size: sp.Expr
     setting: Setting
     region: Region
-
-
-def class_in(value: object) -> ClassLike | None:
-    """The class that the value is or, as text such as "conjunctions(10)", names."""
-    if isinstance(value, str) and len(value) > 2 and value.strip()[:1].isalpha():
-        from symbound.classes import named
-
-        return named(value)
-    return value if is_class(value) else None
 
 
 def description_of(hypothesis_class: ClassLike, domain: Domain) -> Setting:

@@ -14,9 +14,10 @@ from symbound.inequalities import holds
 from symbound.parsing import as_symbol
 from symbound.proof.coherence import require_coherent
 from symbound.proof.conditions import requiring, where_defined
-from symbound.proof.inputs import as_parameter, class_in, description_of
+from symbound.proof.inputs import as_parameter, description_of
 from symbound.relations import Region
 from symbound.render import Detail, Typeset, text
+from symbound.solving.inputs import class_in
 from symbound.statements import events
 from symbound.statements.events import Event, Holds, substituted
 from symbound.statements.prose import Block, Prose, prose
@@ -53,6 +54,7 @@ def derive(
     assumed = [assumption for premise in step.support for assumption in premise.assumed]
     statement, event = object.__new__(kind), replace(event, origin=(region, setting))
     vars(statement).update(event=event, chance=chance, region=region, setting=setting, step=step, given=given)
+    vars(statement).update(depth=1 + max((premise.depth for premise in step.support), default=0))
     if step.citation:
         cited.append(step.citation)
     if step.rule == "assume":

@@ -117,13 +117,12 @@ class _Search:
         return Variable(name)
 
     def _narrowest_choice(self, branch: _Branch) -> tuple[Event, ...] | None:
-        """Takes the choice with the fewest live options off the branch, and drops those already met."""
-        live = []
-        for options in branch.choices:
-            if not any(self._evidently(option, branch.known) for option in options):
-                live.append(
-                    tuple(o for o in options if not self._evidently(events.negation(o), branch.known))
-                )
+        """Takes the choice with the fewest live options off the branch."""
+        live = [
+            tuple(option for option in options if not self._evidently(events.negation(option), branch.known))
+            for options in branch.choices
+            if not any(isinstance(option, Holds) and option.relation in branch.known for option in options)
+        ]
         branch.choices = sorted(live, key=len)
         return branch.choices.pop(0) if live else None
 
@@ -142,7 +141,9 @@ class _Search:
         # The slower methods get only what is known of the claim's own variables.
         own = claim.free_symbols
         near = [fact for fact in known if all(s in own or is_parameter(s) for s in fact.free_symbols)]
-        return not all(map(_is_linear, [claim, *near])) and holds(claim, self._supposing(near, claim))
+        return not all(_is_linear(fact.slack) for fact in (claim, *near)) and holds(
+            claim, self._supposing(near, claim)
+        )
 
     def _supposing(self, known: list[Relation], claim: Relation) -> Region:
         return with_known_ranges(self.region.with_conditions(known), self.setting, [claim])
@@ -161,8 +162,12 @@ class _Search:
         return verdict
 
 
-def _is_linear(relation: Relation) -> bool:
-    return all(term.is_Atom or quantities([term]) == [term] for term in relation.slack.as_coefficients_dict())
+def _is_linear(expr: sp.Expr) -> bool:
+    """Linear, or linear in each of its cases."""
+    if isinstance(expr, sp.Abs | sp.Max | sp.Min | sp.Add):
+        return all(map(_is_linear, expr.args))
+    coefficient, rest = expr.as_coeff_Mul()
+    return expr.is_Atom or quantities([expr]) == [expr] or (coefficient != 1 and _is_linear(rest))
 
 
 def _instantiated(universals: list[Quantified], instances: list[Instance]) -> list[Event]:

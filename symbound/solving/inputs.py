@@ -18,7 +18,7 @@ from symbound.relations import Region, Relation
 from symbound.render import region_prose, text
 from symbound.solving.problem import Problem, pose
 from symbound.statements.prose import listed
-from symbound.symbols import NAMED_RANGES, H, d, default_ranges, delta, eps
+from symbound.symbols import NAMED_RANGES, ClassLike, H, d, default_ranges, delta, eps, is_class
 
 _FIGURES = {H: "size", d: "vc_dimension"}
 _EXAMPLES = {"m": "1000", "eps": "0.1", "delta": "0.05", "H": "100", "d": "10"}
@@ -38,7 +38,7 @@ def read(problem: Problem, given: Mapping[str, object]) -> tuple[Problem, dict[s
         if symbol == problem.unknown:
             raise InputError(f"{symbol} is the unknown, so it takes no value; leave it out")
         if symbol.name not in problem.names:
-            unset = [name for name, other in problem.names.items() if other not in values]
+            unset = [other.name for other in problem.parameters if other not in values]
             if not unset:
                 raise InputError(f"{symbol} is not in the inequality; leave it out")
             raise unknown_name("parameter", symbol.name, unset)
@@ -48,13 +48,18 @@ def read(problem: Problem, given: Mapping[str, object]) -> tuple[Problem, dict[s
     return problem, values
 
 
-def class_or_value(symbol: sp.Symbol, value: object) -> object:
-    """The hypothesis class that text such as "conjunctions(10)" names; any other value as it is."""
-    if not (symbol in _FIGURES and isinstance(value, str) and value.strip()[:1].isalpha()):
-        return value
-    from symbound.classes import named
+def class_in(value: object) -> ClassLike | None:
+    """The hypothesis class that the value is or, as text such as "conjunctions(10)", names."""
+    if isinstance(value, str) and len(value) > 2 and value.strip()[:1].isalpha():
+        from symbound.classes import named
 
-    return value if (hypothesis_class := named(value)) is None else hypothesis_class
+        return named(value)
+    return value if is_class(value) else None
+
+
+def class_or_value(symbol: sp.Symbol, value: object) -> object:
+    hypothesis_class = class_in(value) if symbol in _FIGURES and isinstance(value, str) else None
+    return value if hypothesis_class is None else hypothesis_class
 
 
 def is_array(value: object) -> bool:

@@ -94,9 +94,22 @@ class Statement:
     given: tuple[Statement, ...]
     cited: tuple[Citation, ...]
     assumed: tuple[Prose, ...]
+    depth: int
 
     def __init__(self, *args: object, **kwargs: object) -> None:
         raise StepError(f"only a rule can make a {self.kind}; to take one on trust, use symbound.assume")
+
+    def _essence(self) -> tuple[object, ...]:
+        # The depth of the proof keeps a statement apart from a premise that says the same.
+        said = self.kind, self.event, self.chance, self.region, self.setting, self.given
+        return self.depth, self.step.rule, self.title, self.cited, self.assumed, *said
+
+    def __eq__(self, other: object) -> bool:
+        """Statements are equal if they say the same, and rest on the same by as many steps."""
+        return self is other or (isinstance(other, Statement) and self._essence() == other._essence())
+
+    def __hash__(self) -> int:
+        return hash((self.depth, self.event, self.chance))
 
     @property
     def label(self) -> Literal["proved", "cited", "assumed"]:

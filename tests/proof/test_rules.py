@@ -344,6 +344,12 @@ class TestTrust:
             with pytest.raises(AttributeError):
                 setattr(uniform(), name, 0)
 
+    def test_statements_are_values(self):
+        assert uniform() == uniform() == pickle.loads(pickle.dumps(uniform()))
+        assert len({uniform(), uniform(), uniform(side="upper"), uniform().named("Titled")}) == 3
+        assert sb.assume(sb.hoeffding().event, sb.hoeffding().expr) != sb.hoeffding()
+        assert "Step 1" in sb.union(uniform(), uniform()).text()
+
     def test_a_long_derivation_pickles(self, assumed):
         bound = assumed
         for _ in range(400):
