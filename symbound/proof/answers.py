@@ -68,7 +68,7 @@ def _posed(
 def solution(result: Result, relation: Relation, unknown: object, counted: bool = False) -> Solution:
     symbol = as_symbol(unknown)
     # A rate such as 1/30 arrives rounded, and the exact tails would then count an error too few.
-    counted = counted or symbol == ERRORS or relation.slack.has(BinInv, HypInv)
+    counted = counted or symbol == ERRORS or relation.lhs.has(BinInv, HypInv)
     posed, region, inputs = _posed(result, relation, counted)
     varying = "The input {} stands for {}, which changes with {}: give a value that bounds it there."
     caveats = [prose("This rests on the assumption that {}.", claim) for claim in result.assumed]
