@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable
 from contextlib import suppress
 from fractions import Fraction
-from numbers import Integral
 from random import Random
 
 import sympy as sp
@@ -69,9 +68,3 @@ class Admissible:
 
 def shown(point: Point) -> str:
     return ", ".join(f"{text(x)} = {text(as_sympy(point[x]))}" for x in sorted(point, key=str))
-
-
-def checked_count(name: str, value: object, least: int) -> int:
-    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
-        raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}")
-    return int(value)

@@ -76,7 +76,7 @@ class Cases:
 
     def _chance(self) -> Fraction:
         if self.random.random() < 0.2:
-            return Fraction(self.random.randint(1, 9), 10 ** self.random.randint(2, 3))
+            return Fraction(self.random.randint(1, 9), 10 ** self.random.choice((2, 2, 3, 3, 4, 5, 6)))
         parts = self.random.choice((2, 4, 10, 10, 20, 100))
         return Fraction(self.random.randrange(1, parts), parts)
 
@@ -109,17 +109,18 @@ class Cases:
         return point | scaled if scaled and self._admits(point | scaled, scaled) else None
 
     def drawn(self, family: type[Model], point: Point) -> Case:
-        """The chance of a mistake is often one of the parameters, since bounds are tightest there."""
+        """A chance, or the gap between two, is often just above a parameter: bounds are tightest there."""
         marks = [value for value in point.values() if isinstance(value, Fraction) and 0 < value < 1]
-        p = self.random.choice(
-            (self._chance(), Fraction(1, 2), self.random.choice(marks or [self._chance()]))
-        )
+        mark = self.random.choice(marks or [self._chance()])
+        above = mark + mark * (1 - mark) / 100
+        p = self.random.choice((self._chance(), Fraction(1, 2), mark, above, (1 + above) / 2))
+        q = 1 - above / p if p > above and self.random.random() < 0.5 else self._chance()
         size, variant, seed = (
             int(self._count(self.random.choice((8, 30, 30, 10**4)))),
             self.random.randrange(10**4),
             self.random.getrandbits(32),
         )
-        return Case(family, point, Design(p, self._chance(), size, variant, seed))
+        return Case(family, point, Design(p, q, size, variant, seed))
 
     def _checked(self, case: Case, changes: dict[Any, Fraction]) -> Case | None:
         if (

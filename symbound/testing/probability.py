@@ -17,6 +17,7 @@ from symbound.inequalities.points import Point, exact_value
 from symbound.parsing import as_symbol, as_value
 from symbound.relations import Region
 from symbound.render import region_prose, text
+from symbound.solving.inputs import class_or_value
 from symbound.statements.steps import Statement
 from symbound.symbols import S
 from symbound.testing.admissible import shown
@@ -66,8 +67,7 @@ def _probability(
 ) -> Iterator[Probability]:
     with suppress(Unfit, OverflowError):
         model = family(problem, point, design, Rough())
-        if not model.simulated:
-            yield Probability(min(float(model.weight_of_bad_event() / model.total), 1.0), family.title)
+        yield Probability(min(float(model.weight_of_bad_event() / model.total), 1.0), family.title)
 
 
 def _chance(value: object) -> Fraction:
@@ -79,7 +79,8 @@ def _chance(value: object) -> Fraction:
 
 def _point(problem: Problem, values: dict[str, object]) -> Point:
     symbols = problem.space.symbols
-    point = {as_symbol(name): exact_value(as_value(as_symbol(name), v), {}) for name, v in values.items()}
+    given = {as_symbol(name): value for name, value in values.items()}
+    point = {x: exact_value(as_value(x, class_or_value(x, value)), {}) for x, value in given.items()}
     for symbol in point.keys() - set(symbols):
         raise unknown_name("parameter", symbol.name, map(str, symbols))
     for symbol in symbols:

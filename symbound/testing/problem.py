@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import cached_property
 
 import sympy as sp
@@ -18,6 +19,7 @@ from symbound.statements.steps import Statement
 from symbound.statements.variables import POINTS, Domain, Hypothesis, Variable
 from symbound.symbols import S, d, default_ranges, m
 from symbound.testing.admissible import Admissible
+from symbound.theorems import theorem
 
 _ANY_CLASS = Domain("class")
 
@@ -27,6 +29,9 @@ def _is_opaque(condition: Relation) -> bool:
 
 
 def checked_statement(statement: object, caller: str) -> Statement:
+    """The statement, which may be given by its name in the catalogue."""
+    if isinstance(statement, str) and re.fullmatch(r"[\w -]+", statement):
+        return theorem(statement)
     if not isinstance(statement, Statement):
         raise InputError(
             f"{caller} takes a bound, guarantee or fact, not {type(statement).__name__}; get one from"

@@ -10,14 +10,16 @@ from typing import TYPE_CHECKING
 import sympy as sp
 
 from symbound import numeric
+from symbound.classes.work import whole_number
 from symbound.errors import InputError, SymboundError, UndecidedError
 from symbound.inequalities.points import SIMPLE, Point, quantities
 from symbound.parsing import as_region, as_relations
 from symbound.relations import Region, Relation
 from symbound.render import text
 from symbound.statements.steps import Statement
-from symbound.testing.admissible import Admissible, checked_count, shown
-from symbound.testing.problem import parameter_space
+from symbound.testing.admissible import Admissible, shown
+from symbound.testing.problem import checked_statement, parameter_space
+from symbound.theorems import catalogue
 
 if TYPE_CHECKING:
     from hypothesis.strategies import DrawFn, SearchStrategy
@@ -70,8 +72,8 @@ def points(
     The values range across scales, reach the boundaries, and shrink towards small whole numbers.
     """
     _hypothesis()
-    if isinstance(claim_or_bound, Statement):
-        space = parameter_space(claim_or_bound, as_region(where, integers))
+    if isinstance(claim_or_bound, Statement) or claim_or_bound in catalogue():
+        space = parameter_space(checked_statement(claim_or_bound, "points"), as_region(where, integers))
     elif isinstance(claim_or_bound, Region):
         space = Admissible(claim_or_bound & as_region(where, integers), ())
     else:
@@ -99,13 +101,13 @@ def assert_holds(
         return False in verdicts
 
     settings = hypothesis.settings(
-        max_examples=checked_count("examples", examples, 1),
+        max_examples=whole_number("examples", examples, 1),
         database=None,
         deadline=None,
         derandomize=False,
         phases=(hypothesis.Phase.generate, hypothesis.Phase.shrink),
     )
-    random = Random(checked_count("seed", seed, 0))
+    random = Random(whole_number("seed", seed, 0))
     try:
         point = hypothesis.find(_strategy(space), fails, settings=settings, random=random)
     except hypothesis.errors.NoSuchExample:

@@ -10,12 +10,13 @@ import numpy as np
 import sympy as sp
 
 from symbound import numeric
+from symbound.classes.work import whole_number
 from symbound.errors import UndecidedError
 from symbound.narration import claim
 from symbound.parsing import as_region
 from symbound.proof.inputs import labelled
 from symbound.render import text
-from symbound.testing.admissible import checked_count, shown
+from symbound.testing.admissible import shown
 from symbound.testing.problem import Problem, checked_statement
 from symbound.testing.search import FALSE_ALARM_RATE, Failure, Search
 
@@ -60,9 +61,9 @@ def assert_valid(statement: object, where: object = (), *, examples: int = 3000,
     ``where`` narrows the parameters. ``examples`` is the work to spend, counted in small cases.
     """
     __tracebackhide__ = True
-    budget, region = checked_count("examples", examples, 1), labelled(as_region(where))
+    budget, region = whole_number("examples", examples, 1), labelled(as_region(where))
     problem = Problem(checked_statement(statement, "assert_valid"), region)
-    search = Search(problem, checked_count("seed", seed, 0))
+    search = Search(problem, whole_number("seed", seed, 0))
     with np.errstate(all="ignore"):
         failure = search.failure(budget)
     if failure:

@@ -6,7 +6,7 @@ from sympy import exp, log, sqrt
 
 import symbound as sb
 from symbound import H, d, delta, eps, m
-from symbound.testing import assert_valid
+from symbound.testing import assert_valid, true_probability
 
 a, b, c, k, n, p = sp.symbols("a b c k n p")
 TAIL = exp(-2 * m * eps**2)
@@ -51,6 +51,13 @@ FALSE = {
     "Haussler with no union factor": lambda: sb.assume(event("haussler"), exp(-eps * m)),
     "Haussler with a larger exponent": lambda: sb.assume(event("haussler"), H * exp(-1.05 * eps * m)),
     "ERM without halving eps": lambda: sb.assume(event("erm"), 2 * H * TAIL),
+    "ERM without halving eps, at the size that gives": lambda: sb.assume(event("erm"), 2 * H * TAIL).subs(
+        H=729, m=515, eps=0.1
+    ),
+    "no union factor, on a large sample": lambda: sb.assume(event("agnostic"), TAIL).subs(m=10**5),
+    "Haussler with no union factor, on a large sample": lambda: sb.assume(
+        event("haussler"), exp(-eps * m)
+    ).subs(m=10**5),
     "ERM with no union factor": lambda: sb.assume(event("erm"), 2 * exp(-m * eps**2 / 2)),
     "a threshold without the 2": lambda: sb.assume(event("threshold"), exp(-eps * m)),
     "three strips of four": lambda: sb.assume(frame().event, 3 * (1 - eps) ** m),
@@ -153,10 +160,22 @@ def test_a_report_is_repeatable_and_says_when_the_bound_was_vacuous():
         (lambda: assert_valid(sb.hoeffding().subs(m=10**30)), "too large"),
         (lambda: assert_valid(sb.growth_of(sb.classes.intervals())), "cannot test"),
         (lambda: assert_valid(sb.hoeffding(), where="m < 0"), "nothing meets"),
-        (lambda: assert_valid("hoeffding"), r"theorem\(name\)"),
+        (lambda: assert_valid("x <= 1"), r"theorem\(name\)"),
         (lambda: assert_valid(sb.hoeffding(), seed=0.5), "whole number"),
     ],
 )
 def test_what_cannot_be_tested_is_refused(call, message):
     with pytest.raises(sb.SymboundError, match=message):
         call()
+
+
+def test_a_theorem_and_a_class_may_be_given_by_name():
+    assert assert_valid("haussler", examples=50) == assert_valid(sb.theorem("haussler"), examples=50)
+    found = true_probability("haussler", H="conjunctions(3)", m=30, eps=0.1)
+    assert found.value == pytest.approx(1 - (1 - 0.9**30) ** 27)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_doubled_exponent_in_erm_is_caught_with_any_seed(seed):
+    with pytest.raises(AssertionError, match="is false"):
+        assert_valid(sb.assume(event("erm"), 2 * H * exp(-m * eps**2)), seed=seed)

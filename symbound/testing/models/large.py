@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
 import numpy as np
@@ -16,8 +17,8 @@ from symbound.testing.models.model import Bindings, Unfit
 from symbound.testing.models.tables import compositions
 from symbound.testing.problem import Problem
 
-_MOST_DRAWS, _MOST_PAIRED_DRAWS, _MOST_MEMBERS = 5000, 100, 10**15
-_MOST_POINTS, _MOST_EXACT_BITS = 10**4, 1500
+_MOST_DRAWS, _MOST_PAIRED_COUNTS, _MOST_MEMBERS = 5000, 101, 10**15
+_MOST_SIMULATED_MEMBERS, _MOST_POINTS, _MOST_EXACT_BITS = 1000, 10**4, 1500
 
 
 def _powers(weights: Any, total: int, exponent: int) -> tuple[Any, int, int]:
@@ -69,33 +70,47 @@ class Independent(_Large):
         return super().suits(problem) and not problem.clauses("class")
 
     def build(self) -> None:
-        self.paired = "best" in self.problem.roles
-        size = self.sample_size(S, _MOST_PAIRED_DRAWS if self.paired else _MOST_DRAWS)
-        allowed = 2 ** (self.most_shattered(50) + 1) - 1 if self.problem.dimensions else _MOST_MEMBERS
-        self.members = self.most_members(min(1 + self.design.size**2, allowed, _MOST_MEMBERS))
+        self.paired, size = "best" in self.problem.roles, self.sample_size(S)
+        is_listed = size <= _MOST_DRAWS
+        most = _MOST_MEMBERS if is_listed else _MOST_SIMULATED_MEMBERS
+        allowed = 2 ** (self.most_shattered(50) + 1) - 1 if self.problem.dimensions else most
+        self.members = self.most_members(min(1 + self.design.size**2, allowed, most))
         if self.members < 2:
             raise Unfit("no model has so few hypotheses")
         self.require_dimension(self.members.bit_length() - 1)
         self.p = self.arithmetic.number(self.design.p)
-        counts = self._most_striking_first(size)
-        self.weights, self.total = self._first_among(self.members - self.paired, counts)
-        self.chances, seen = [self.p], [counts]
-        if self.paired:
-            self.chances.append(self.p * self.arithmetic.number(self.design.q))
-            own, total = self.binomial(size, self.chances[1])
-            self.weights, self.total = np.outer(own, self.weights).ravel(), self.total * total
-            seen = [np.tile(counts, size + 1), np.repeat(np.arange(size + 1), size + 1)]
+        self.chances = [self.p, self.p * self.arithmetic.number(self.design.q)][: 1 + self.paired]
+        seen = self._listed(size) if is_listed else self._drawn(size)
         self.rates = {D: np.array(self.chances)[:, None], S: np.array(seen) * (self.one / size)}
 
-    def _most_striking_first(self, size: int) -> Any:
-        counts = np.arange(size + 1)
+    def _listed(self, size: int) -> list[Any]:
+        counts = np.argsort(self._dullness(np.arange(size + 1), size), kind="stable")
+        self.weights, self.total = self._first_among(self.members - self.paired, counts)
+        if not self.paired:
+            return [counts]
+        own, total = self.binomial(size, self.chances[1])
+        # Only the likeliest counts are paired; to leave outcomes out can only lower the probability.
+        kept, own_kept = (np.argsort(-weights)[:_MOST_PAIRED_COUNTS] for weights in (self.weights, own))
+        self.rounded |= len(kept) <= size
+        self.weights, self.total = np.outer(own[own_kept], self.weights[kept]).ravel(), self.total * total
+        return [np.tile(counts[kept], len(own_kept)), np.repeat(own_kept, len(kept))]
+
+    def _drawn(self, size: int) -> list[Any]:
+        shape = (self.members - self.paired, self.trials)
+        self.arithmetic.spend(math.prod(shape))
+        random = self.simulate(self.trials)
+        counts = random.binomial(size, float(self.p), shape)
+        striking = self.picked(counts, self._dullness(counts, size).argmin(axis=0))
+        return [striking, *(random.binomial(size, float(p), self.trials) for p in self.chances[1:])]
+
+    def _dullness(self, counts: Any, size: int) -> Any:
+        """Least for the count of errors that the event is most likely to turn on."""
         least_matters = "erm" in self.problem.roles or any(
             q.func == worst_gap for q in self.problem.quantities
         )
         if least_matters or self.design.variant % 3 == 0:
             return counts
-        distances = abs(counts - size * float(self.design.p)) if self.design.variant % 3 == 1 else counts
-        return np.argsort(-distances, kind="stable")
+        return -abs(counts - size * float(self.design.p)) if self.design.variant % 3 == 1 else -counts
 
     def _first_among(self, members: int, counts: Any) -> tuple[Any, Any]:
         """For each count, the weight of some member having it and none an earlier one."""

@@ -31,13 +31,13 @@ class Unfit(Exception):
 
 
 class Design(NamedTuple):
-    """What picks a model from its family: two chances, a size, a variant, and a seed for simulation."""
+    """What picks a model from its family: two chances, a size, a variant, and a seed if it may simulate."""
 
     p: Fraction
     q: Fraction
     size: int
     variant: int
-    seed: int = 0
+    seed: int | None = None
 
 
 class Model:
@@ -131,6 +131,8 @@ class Model:
 
     def simulate(self, trials: int) -> np.random.Generator:
         """Makes the outcomes equally weighted trials. Those that decide are apart from those that steer."""
+        if self.design.seed is None:
+            raise Unfit("the outcomes are too many to list")
         self.simulated, self.weights, self.total = True, np.ones(trials, int), trials
         return np.random.default_rng([self.design.seed, self.arithmetic.exact])
 
