@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from symbound.cli.common import read_values, rejoined, require_arguments
+from symbound.cli.common import echo_json, json_option, read_values, rejoined, require_arguments
 from symbound.errors import InputError
 from symbound.planning.drawing import plot
 from symbound.planning.selection import srm
@@ -23,8 +23,9 @@ _SRM_LISTS = {"classes", "errors", "H", "d", "weights"}
 @click.option("--against", metavar="NAME", help="The horizontal axis; by default, what has a range.")
 @click.option("--exact", is_flag=True, help="Add the true probability of each bound's event.")
 @click.option("-o", "--output", required=True, metavar="FILE", help="The picture: .png, .svg or .pdf.")
+@json_option
 def command(
-    words: tuple[str, ...], unknown: str | None, against: str | None, exact: bool, output: str
+    words: tuple[str, ...], unknown: str | None, against: str | None, exact: bool, output: str, as_json: bool
 ) -> None:
     """Plot theorems or inequalities against one parameter.
 
@@ -39,7 +40,7 @@ def command(
     given = rejoined(words)
     sources = [word for word in given if not _ASSIGNMENT.fullmatch(word)]
     values = read_values(filter(_ASSIGNMENT.fullmatch, given), options=())
-    for name in values.keys() & {"unknown", "against", "exact", "ax", "output"}:
+    for name in values.keys() & {"unknown", "against", "exact", "ax", "output", "digits"}:
         raise InputError(f"{name} is no parameter; see --help for the options")
     options: dict[str, Any] = {"unknown": unknown, "against": against, "exact": exact, "output": output}
     if sources == ["srm"]:
@@ -47,7 +48,10 @@ def command(
         plot(srm(**values | {name: _items(values[name]) for name in values.keys() & _SRM_LISTS}), **options)
     else:
         plot(*sources, **options, **{name: _range_or_list(value) for name, value in values.items()})
-    click.echo(f"Wrote {output}")
+    if as_json:
+        echo_json({"file": output})
+    else:
+        click.echo(f"Wrote {output}")
 
 
 def _items(value: str) -> Any:

@@ -1,3 +1,4 @@
+import json
 import sys
 
 import numpy as np
@@ -81,6 +82,12 @@ def test_files_are_the_same_on_every_run(cli, tmp_path, suffix, start):
         assert cli("plot", "haussler", "ε=0.1..0.2", "H=[9,2^1100]", "delta=5%", "-o", path).status == 0
     assert paths[0].read_bytes() == paths[1].read_bytes()
     assert paths[0].read_bytes().startswith(start)
+
+
+def test_json_names_the_file(cli, tmp_path):
+    path = tmp_path / "a.svg"
+    printed = cli("plot", "hoeffding", "m=1..9", "eps=0.1", "-o", path, "--json").out
+    assert json.loads(printed) == {"file": str(path)}
 
 
 def test_the_trade_off_from_the_command_line(cli, tmp_path):
