@@ -65,7 +65,16 @@ def _lemmas(hints: object) -> tuple[Verdict, ...]:
             raise InputError(
                 f"the hint {text(hint.claim)} is {hint.status}; only a proved verdict can be a hint"
             )
+        if not hint._vouched:
+            raise InputError(
+                f"the hint {text(hint.claim)} was built or changed by hand; pass what check(...) returns"
+            )
     return given
+
+
+def _vouch_for(verdict: Verdict) -> Verdict:
+    object.__setattr__(verdict, "_vouched", True)
+    return verdict
 
 
 def _combined(verdicts: list[Verdict], links: tuple[Relation, ...]) -> Verdict:
@@ -74,7 +83,8 @@ def _combined(verdicts: list[Verdict], links: tuple[Relation, ...]) -> Verdict:
     worst = max(verdicts, key=lambda verdict: ("proved", "unknown", "refuted").index(verdict.status))
     told = verdicts if worst.status == "proved" else [worst]
     parts = [prose(f"{' ' * bool(i)}Take {{}}. {{}}", v.claim, v.explanation) for i, v in enumerate(told)]
-    return replace(worst, links=links, explanation=sum(parts, Prose()), steps=())
+    chain = replace(worst, links=links, explanation=sum(parts, Prose()), steps=())
+    return _vouch_for(chain) if chain.status == "proved" else chain
 
 
 def decide(relation: Relation, region: Region, hints: Iterable[Verdict] = ()) -> Verdict:
@@ -102,7 +112,7 @@ def _decide(relation: Relation, region: Region, hints: tuple[Verdict, ...], _key
 
 def _proved(relation: Relation, region: Region, found: Attempt, lemmas: Sequence[Relation] = ()) -> Verdict:
     sentence = explaining.proof_sentence(found.proofs, lemmas)
-    return Verdict("proved", (relation,), region, sentence, explaining.proof_steps(found.proofs))
+    return _vouch_for(Verdict("proved", (relation,), region, sentence, explaining.proof_steps(found.proofs)))
 
 
 def _exact(point: Point) -> dict[sp.Expr, sp.Expr]:

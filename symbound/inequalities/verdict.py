@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NoReturn
 
 import sympy as sp
@@ -36,6 +36,8 @@ class Verdict(Typeset):
     explanation: Prose
     steps: tuple[Prose, ...] = ()
     point: tuple[tuple[str, sp.Expr], ...] | None = None
+    # Set by the checker alone, on a proof. Pickling keeps it; the constructor and ``replace`` do not.
+    _vouched: bool = field(default=False, init=False)
 
     def __bool__(self) -> NoReturn:
         raise InputError(
