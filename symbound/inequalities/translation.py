@@ -139,6 +139,8 @@ class Reader:
                 return x
             case sp.floor | sp.ceiling, (x,) if x.rational is not None:
                 return constant((math.floor if expr.func is sp.floor else math.ceil)(x.rational))
+            case sp.LambertW, (_, _) if expr.args[1] not in (0, -1):
+                raise Inapplicable  # the other branches are not real
         if expr.func in axioms.FUNCTIONS:
             return self.application(expr)
         raise Inapplicable
