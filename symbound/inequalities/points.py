@@ -5,9 +5,11 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
+from itertools import combinations
 from typing import NamedTuple, TypeAlias
 
 import sympy as sp
+from sympy.core.function import AppliedUndef
 
 from symbound import exact, numeric
 from symbound.inequalities import domain
@@ -70,6 +72,20 @@ def is_defined_at(relation: Relation, point: Mapping[sp.Expr, Value]) -> bool:
     return all(numeric.is_defined(node, point) for node in relation.partial)
 
 
+def _is_single_valued(point: Mapping[sp.Expr, Value]) -> bool:
+    """Whether f(x) and f(y) agree if x and y do. An argument that has no value at the point is a label."""
+
+    def value(arg: sp.Expr) -> Value:
+        numerical = not arg.atoms(AppliedUndef) and arg.free_symbols.issubset(point)
+        return exact_value(arg, point) if numerical else arg
+
+    calls = [x for x in point if isinstance(x, AppliedUndef)]
+    return not any(
+        a.func == b.func and point[a] != point[b] and [*map(value, a.args)] == [*map(value, b.args)]
+        for a, b in combinations(calls, 2)
+    )
+
+
 class Limit(NamedTuple):
     """A bound on a quantity in terms of those chosen before it."""
 
@@ -127,6 +143,7 @@ class Sampler:
             all(isinstance(value, Fraction) and value.denominator == 1 for value in whole)
             and all(numeric.holds_at(condition, point) for condition in self.region.conditions)
             and all(is_defined_at(condition, point) for condition in self.region.conditions)
+            and _is_single_valued(point)
         )
 
     def point(self, draw: Draw) -> Point | None:
