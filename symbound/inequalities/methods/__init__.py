@@ -27,6 +27,7 @@ ALL = (
     Tactic("squaring", rewriting.square, 1),
     Tactic("cases", cases.split_conditions, 1.5),
     Tactic("induction", discrete.induction, 0),
+    Tactic("basic lemmas", lemmas.bound_binomial, 0),
     Tactic("Stirling's bounds", discrete.stirling, 0.5),
     Tactic("intervals", boxes.subdivide, 1.5),
     Tactic("polynomial reasoning", polynomial.algebraic, 1.5),

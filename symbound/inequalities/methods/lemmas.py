@@ -1,16 +1,17 @@
-"""Instances of a few bounds on ln and exp. The tests have the other methods prove each of them."""
+"""Instances of a few bounds on ln, exp and binomials. The tests check each of them by other means."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import combinations_with_replacement, product
 
 from symbound.inequalities import algebra
 from symbound.inequalities.goals import Goal, Step
 from symbound.inequalities.linear import Fact
 from symbound.inequalities.methods.rewriting import log_groups
 from symbound.inequalities.screening import seen_signs
-from symbound.inequalities.terms import ONE, Poly, ratio
+from symbound.inequalities.terms import ONE, ZERO, Atom, Poly, constant, ratio
 
 
 def _replaced(goal: Goal, f: Poly, factor: Poly, value: Poly, least: Poly, *conditions: Poly) -> Step:
@@ -52,3 +53,23 @@ def bound_exponential(goal: Goal) -> Iterator[Step]:
                     yield _replaced(goal, f, factor, value, u + 1)
                 elif context.shows(ONE - u, True):
                     yield _replaced(goal, f, -factor, -value, algebra.rational_power(u - 1, -1, context))
+
+
+def bound_binomial(goal: Goal) -> Iterator[Step]:
+    """For a, b >= 0 and n = a + b: 0 <= ln(n!/(a! b!)) <= n ln n - a ln a - b ln b <= n ln 2."""
+    f, context = goal.core, goal.context
+    factorials = [atom for atom in f.atoms if atom.kind == "logfactorial"][:6]
+    counts = [atom.arg for atom in factorials]
+    counts += [x + 1 for x in counts if Atom.of("log", x + 1) in f.atoms]  # (x + 1)! is held as (x + 1) x!
+    for top, (a, b) in product(factorials, combinations_with_replacement(counts, 2)):
+        n = a + b
+        if (n - top.arg).rational is None or not (context.shows(a) and context.shows(b)):
+            continue
+        whole, first, second = (algebra.log_factorial(x, context) for x in (n, a, b))
+        factor, value = f.collect(top).get(1, ZERO), whole - first - second
+        if (signs := seen_signs(context, factor)) == {1}:
+            yield _replaced(goal, f, factor, value, ZERO)
+        elif signs == {-1}:
+            of_n, of_a, of_b = (algebra.xlogy(x, x, context) for x in (n, a, b))
+            for most in (n * algebra.log(constant(2), context), of_n - of_a - of_b):
+                yield _replaced(goal, f, -factor, -value, -most)
