@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from symbound.inequalities import algebra
-from symbound.inequalities.budget import Inapplicable
+from symbound.inequalities.budget import Inapplicable, spend
 from symbound.inequalities.context import Context, remembered
 from symbound.inequalities.linear import Fact
 from symbound.inequalities.terms import ZERO, Atom, Poly, alone, ratio, term
@@ -121,4 +121,5 @@ def last_chosen(context: Context) -> Atom:
         layers = sum(atom != x for fact in coupled for atom in fact.poly.all_atoms if x in atom.variables)
         return unsolved, not coupled, layers + len(solved)
 
+    spend(len(context.variables) * (len(context.facts) // 12))
     return min(sorted(context.variables, reverse=True), key=difficulty)

@@ -61,7 +61,8 @@ class Refuter:
         self._seen: set[tuple[Value, ...]] = set()
         self._kept: list[Point] = []
         parts = (part for stated in (relation, *region.conditions) for part in (stated.lhs, stated.rhs))
-        self._bulk = 1 + len(subexpressions(parts)) // 80  # a long claim gets fewer tries
+        # A long claim gets fewer tries.
+        self._bulk = 1 + len(subexpressions(parts)) // 80 + len(self.sampler.choices) // 8
         self._patience = 30
         dear = any(side.has(*_DEAR_FUNCTIONS) for side in (relation.lhs, relation.rhs))
         self._precisions = (192, 512) if dear else (256, 1024, 4096)
@@ -148,7 +149,7 @@ class Refuter:
             for x, value in chain.from_iterable(map(landmarks, self._goals[:1])):
                 marks += [(x.source, readable(value))] if x.source in self._order else []
         plain = [p for p in self._kept if all(isinstance(v, Fraction) and bits(v) < 12 for v in p.values())]
-        for moves in islice(chain(permutations(marks, 1), permutations(marks, 2)), 20):
+        for moves in islice(chain(permutations(marks, 1), permutations(marks, 2)), 1 + 19 // self._bulk):
             for start in (*plain[:6], *self._kept[:10]):
                 point = dict(start)
                 with suppress(SymboundError):

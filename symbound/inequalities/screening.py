@@ -52,7 +52,7 @@ class Point(dict[Atom, float]):
         return math.fsum(self._terms(f))
 
     def _terms(self, f: Poly) -> list[float]:
-        spend(1 + len(f.terms) // 3)
+        spend(1 + len(f.terms) * (1 + len(f.atoms) // 12) // 3)
         terms = []
         for factors, value in f.rounded:
             for atom, power in factors:

@@ -186,6 +186,7 @@ class Poly:
 
     def collect(self, atom: Atom) -> dict[Number, Poly]:
         """The coefficient of each power of the atom."""
+        spend(len(self.terms) * (len(self.atoms) // 24))
         parts: dict[Number, dict[Monomial, Number]] = {}
         for monomial, c in self.terms.items():
             powers = dict(monomial)

@@ -31,6 +31,8 @@ def factors(f: Poly) -> list[tuple[Poly, int]]:
 
 
 def _proposed_factors(f: Poly) -> list[tuple[Poly, int]]:
+    if not 1 <= len(f.atoms) <= 6 or len(f) > 40:
+        return [(f, 1)]
     powers = {atom: f.collect(atom) for atom in f.atoms}
     scales = {atom: math.lcm(*(p.denominator for p in parts)) for atom, parts in powers.items()}
     degrees = [max(parts) * scales[atom] for atom, parts in powers.items()]
@@ -38,13 +40,7 @@ def _proposed_factors(f: Poly) -> list[tuple[Poly, int]]:
         len(parts) == 2 and max(parts) * scales[a] == 1 and 1 in map(len, parts.values())
         for a, parts in powers.items()
     )
-    if (
-        irreducible
-        or not 1 <= len(degrees) <= 6
-        or len(f) > 40
-        or sum(degrees) > 22
-        or max(map(bits, f.terms.values())) > 100
-    ):
+    if irreducible or sum(degrees) > 22 or max(map(bits, f.terms.values())) > 100:
         return [(f, 1)]
     spend(int(12 * len(f) * len(degrees) * sum(degrees)) // 4)
     exponents = {
