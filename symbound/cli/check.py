@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import re
+
 import click
 
 from symbound.cli.common import echo_json, json_option, where_option
 
 _EXIT_STATUS = {"proved": 0, "refuted": 1, "unknown": 3}
+_FILE_NAME = re.compile(r"\.[A-Za-z]{2,}\Z")
 
 
 @click.command(context_settings={"ignore_unknown_options": True})  # a claim may begin with a minus sign
@@ -24,7 +27,7 @@ def command(claim: str, where: tuple[str, ...], integers: tuple[str, ...], as_js
     symbound check "(1 - eps)^m <= exp(-eps m)" --where "0 < eps <= 1" --where "m >= 1"
     symbound check notes.tex
     """
-    if claim.lower().endswith((".tex", ".md")):
+    if _FILE_NAME.search(claim):
         from symbound.cli.check_file import run
 
         return run(claim, where, integers, as_json)
