@@ -121,7 +121,7 @@ def median_time(records):
 
 
 def results():
-    rows = cases("inequalities") + cases("inequalities_d")
+    rows = cases("inequalities") + cases("inequalities_d") + cases("inequalities_e")
     by_symbound({"claim": "a^2 + b^2 >= a b", "where": [], "integers": []})
     ours = measured(by_symbound, rows)
     for peer, judge in (("SymPy", by_sympy), ("Z3", by_z3)):

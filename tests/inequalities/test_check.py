@@ -4,13 +4,14 @@ import pickle
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from random import Random
 
 import pytest
 import sympy as sp
 
 from symbound import D, S, SymboundError, check, err, mu
-from symbound.inequalities import domain_conditions, holds, is_whole, proving, satisfiable
+from symbound.inequalities import Verdict, domain_conditions, holds, is_whole, proving, satisfiable
 from symbound.inequalities.hints import instances
 from symbound.inequalities.points import Sampler
 from symbound.parsing import as_expression, as_region, as_relations
@@ -40,6 +41,9 @@ RANGES = ["0 < eps <= 1", "m >= 1", "H >= 1", "0 < delta < 1", "d >= 1"]
         ("log(H) <= 2^100", ["H <= 2^(2^100)"]),
         ("(1 + eps)^1000 >= 1 + 1000 eps", []),
         ("LambertW(x) <= x", ["x >= 0"]),
+        ("1 <= binomial(m, d) <= 2^m", ["d <= m"]),
+        ("binomial(m + 1, k) <= 2^(m + 1)", ["0 <= k <= m"]),
+        ("binomial(m, k) p^k (1 - p)^(m - k) <= 1", ["0 <= k <= m", "0 < p < 1"]),
     ],
 )
 def test_proves(claim, where):
@@ -99,6 +103,13 @@ def test_opaque_quantities():
     assert verdict.witness["err(h, D)"] > verdict.witness["err(h, S)"]
 
 
+def test_a_point_gives_an_opaque_function_one_value_at_equal_arguments():
+    f, y = sp.Function("f"), sp.Symbol("y")
+    witness = check(f(x) <= f(y), [x <= y]).witness
+    assert witness["x"] < witness["y"]
+    assert check(x**2 >= 0, [f(x) > f(y), sp.Eq(x, y)]).status == "unknown"
+
+
 def test_symbols_that_share_a_name_stay_apart():
     class Label(sp.Symbol):
         pass
@@ -140,6 +151,18 @@ def test_only_a_proved_verdict_is_a_hint(hint):
     for hints in (hint, [check("x < 1")]):
         with pytest.raises(SymboundError, match="proved verdict"):
             check("x <= x", hints=hints)
+
+
+def test_only_the_checker_vouches_for_a_hint():
+    lemma, false = check("1 + x <= exp(x) <= exp(x) + 1"), check("exp(x) <= 1 + x")
+    assert check("x <= x", hints=pickle.loads(pickle.dumps(lemma))).status == "proved"
+    for forged in (
+        Verdict("proved", false.links, false.region, false.explanation),
+        replace(false, status="proved"),
+        replace(lemma, links=false.links),
+    ):
+        with pytest.raises(SymboundError, match="by hand"):
+            check("x <= x", hints=forged)
 
 
 def test_an_unknown_verdict_shows_the_goal_left_and_what_was_tried():
@@ -228,6 +251,14 @@ def test_command(cli, arguments, status, shown):
     result = cli("check", *arguments)
     assert result.status == status
     assert shown in result.out
+
+
+def test_command_takes_anything_with_an_extension_as_a_file(cli, tmp_path):
+    notes = tmp_path / "notes.markdown"
+    notes.write_text("$$x^2 \\ge 0$$\n")
+    assert cli("check", str(notes)).status == 0
+    assert ".tex or .md file" in cli("check", "notes.txt").err
+    assert cli("check", "x^2 >= -0.25").status == 0
 
 
 def test_command_json_and_bad_input(cli):

@@ -1,11 +1,12 @@
 from fractions import Fraction
 from itertools import product
+from math import comb
 from random import Random
 
 import pytest
 import sympy as sp
 
-from symbound import numeric
+from symbound import check, numeric
 from symbound.functions import Bin, BinInv, HypInv, Phi, klinv
 from symbound.inequalities import axioms, methods, proving
 from symbound.inequalities.budget import Inapplicable
@@ -15,6 +16,7 @@ from symbound.inequalities.ranges import Range
 from symbound.inequalities.terms import Atom
 from symbound.inequalities.translation import Reader, readable
 from symbound.parsing import as_expression, as_region, as_relations
+from tests.conftest import cases
 from tests.inequalities import fuzz
 from tests.inequalities.claims import every_claim
 
@@ -34,7 +36,7 @@ def test_the_fuzz_notices_a_false_proof(monkeypatch):
 def test_methods_prove_nothing_false_even_without_screening(monkeypatch):
     monkeypatch.setattr(calculus, "looks_false", lambda *_: False)
     blind = proving.Effort(methods.ALL, 12_000, screened=False)
-    for row in [row for row in every_claim() if not row["true"]][::4]:
+    for row in [row for row in every_claim() if not row["true"]][::6] + cases("inequalities_traps"):
         (claim,) = as_relations(row["claim"])
         assert not proving.attempt(claim, as_region(row["where"], row["integers"]), blind).proved, row["id"]
 
@@ -54,6 +56,26 @@ def test_the_basic_lemmas_are_proved_without_themselves(lemma, where):
     others = [t for t in methods.ALL if t.name != "basic lemmas" and t.method.__name__ != "with_lemmas"]
     effort = proving.Effort(tuple(others), 300_000)
     assert proving.attempt(as_relations(lemma)[0], as_region(where), effort).proved
+
+
+def test_claims_that_fail_at_a_pole_a_kink_or_an_end_are_not_proved():
+    for row in cases("inequalities_traps"):
+        verdict = check(row["claim"], row["where"], row["integers"])
+        assert verdict.status == "refuted" or "undefined" in verdict.reason, row["id"]
+
+
+@pytest.mark.parametrize("branch", [1, -2, sp.Symbol("k")])
+def test_nothing_is_proved_of_a_complex_branch_of_lambert_w(branch):
+    claim = sp.Le(sp.LambertW(sp.Symbol("x"), branch), -1, evaluate=False)
+    assert check(claim, "-1/4 < x < 0").status == "unknown"
+
+
+def test_the_bounds_on_binomials_hold_at_whole_and_fractional_values():
+    for a, b in product(range(12), repeat=2):
+        assert 1 <= comb(a + b, a) <= Fraction((a + b) ** (a + b), a**a * b**b) <= 2 ** (a + b)
+    for a, b in product(map(sp.Rational, ["1/1000", "1/3", "1/2", "7/2", "201/2"]), repeat=2):
+        value = sp.gamma(a + b + 1) / sp.gamma(a + 1) / sp.gamma(b + 1)
+        assert 1 < value.n(30) < ((a + b) ** (a + b) / a**a / b**b).n(30)
 
 
 COUNTS, CHANCES = [0, 1, 2, 5], [0, sp.Rational(1, 3), sp.Rational(9, 10), 1]
