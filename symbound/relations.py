@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import sympy as sp
@@ -74,7 +74,15 @@ class Region:
         return Region(self.with_conditions(other.conditions).conditions, self.integers | other.integers)
 
     def with_conditions(self, conditions: Iterable[Relation]) -> Region:
-        return Region(tuple(dict.fromkeys((*self.conditions, *conditions))), self.integers)
+        kept: dict[Relation, Relation] = {}
+        for condition in (*self.conditions, *conditions):
+            earlier = kept.setdefault(condition, condition)
+            # Equal conditions, such as x <= 4 and sqrt(x)^2 <= 4, may differ in where they are defined.
+            if condition.partial and condition.partial != earlier.partial:
+                kept[condition] = replace(
+                    earlier, partial=tuple(dict.fromkeys(earlier.partial + condition.partial))
+                )
+        return Region(tuple(kept.values()), self.integers)
 
     @property
     def free_symbols(self) -> set[sp.Symbol]:

@@ -151,8 +151,16 @@ def _symbols_in(items: Iterable[object]) -> Iterator[sp.Symbol]:
 
 def _assumed(symbol: sp.Symbol) -> Region:
     plain, facts = as_symbol(symbol), symbol.assumptions0
-    signs = [Relation(plain, op, 0) for fact, op in _SIGN_ASSUMPTIONS.items() if facts.get(fact)]
-    return Region(tuple(signs[:1]), frozenset({plain} if facts.get("integer") else ()))
+    signs = [fact for fact in _SIGN_ASSUMPTIONS if facts.get(fact)][:1]
+    kept = dict.fromkeys(["real", *signs, *(["integer"] if facts.get("integer") else [])], True)
+    implied = sp.Symbol(plain.name, **kept).assumptions0
+    if lost := sorted(fact for fact, value in facts.items() if implied.get(fact) != value):
+        raise InputError(
+            f"{plain} carries SymPy assumptions that symbound cannot use (about being {', '.join(lost)});"
+            " use a plain, signed or integer symbol, and state the rest as conditions"
+        )
+    conditions = tuple(Relation(plain, _SIGN_ASSUMPTIONS[fact], 0) for fact in signs)
+    return Region(conditions, frozenset({plain} if facts.get("integer") else ()))
 
 
 def as_value(name: object, value: Any) -> sp.Expr:

@@ -73,7 +73,7 @@ class Count:
         return prose("at least {}, at most {}", self.least, self.most)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class WaysToLearn(Typeset):
     """The examples needed for the hardest target in a class, by who chooses them."""
 

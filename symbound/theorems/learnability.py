@@ -26,7 +26,7 @@ _VERDICTS = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Learnability(Typeset):
     """``sample_size`` is O(``order``) as the ``variables`` grow, the ``fixed`` parameters being constants.
 

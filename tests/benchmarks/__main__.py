@@ -10,4 +10,6 @@ for name in sys.argv[1:] or everything:
     print("| job | peer | symbound | peer's figure | outcome | target |\n|---|---|---|---|---|---|")
     for row in import_module(f"tests.benchmarks.bench_{name}").results():
         target = row.target if row.met else f"{row.target} (missed)"
-        print(f"| {row.job} | {row.peer} | {row.ours} | {row.theirs} | {row.outcome} | {target} |", flush=True)
+        print(
+            "|", " | ".join((row.job, row.peer, row.ours, row.theirs, row.outcome, target)), "|", flush=True
+        )

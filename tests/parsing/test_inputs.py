@@ -141,3 +141,14 @@ def test_plain_values_need_no_grammar():
         "import sys, symbound.parsing as p; [p.as_value(p.as_symbol('ε'), v) for v in ('5%', '0.1', '729')]"
     )
     assert subprocess.run([sys.executable, "-c", f"{code}; sys.exit('lark' in sys.modules)"]).returncode == 0
+
+
+@pytest.mark.parametrize("assumption", ["even", "prime", "rational", "imaginary"])
+def test_an_assumption_that_cannot_be_kept_is_refused(assumption):
+    with pytest.raises(InputError, match=assumption):
+        as_region((), (), sp.Symbol("n", **{assumption: True}))
+
+
+def test_equal_conditions_keep_each_others_gaps():
+    (condition,) = as_region(["x <= 4", "sqrt(x)^2 <= 4"]).conditions
+    assert condition.partial == as_region("sqrt(x)^2 <= 4").conditions[0].partial != ()
