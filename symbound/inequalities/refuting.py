@@ -69,7 +69,8 @@ class Refuter:
         self._order = tuple(quantities([relation]))
 
     def at_a_glance(self) -> Point | None:
-        return self._first(chain(self._drawn(_FIRST_TRIES), self._at_landmarks(), self._drawn(_FIRST_TRIES)))
+        stages = self._drawn(_FIRST_TRIES), self._on_diagonal(), self._at_landmarks()
+        return self._first(chain(*stages, self._drawn(_FIRST_TRIES)))
 
     def thoroughly(self) -> Point | None:
         stages = self._drawn(_LATER_TRIES // 4), self._descents(), self._from_z3()
@@ -123,6 +124,12 @@ class Refuter:
                 if (point := self.sampler.proposal(self._random.randrange)) is not None:
                     self._kept.append(point)
                     yield point
+
+    def _on_diagonal(self) -> Iterator[Point]:
+        """A symmetric claim is often tightest where all its variables are equal, which draws seldom hit."""
+        names = [choice.quantity for choice in self.sampler.choices]
+        for value in (*SIMPLE[:5], Fraction(1, len(names))) if len(names) > 2 else ():
+            yield dict.fromkeys(names, value)
 
     def _simplified(self, point: Point) -> Point:
         """Replaces each value in turn by the simplest one found that leaves a counterexample."""

@@ -67,6 +67,12 @@ def test_counterexamples_are_simple_and_exact(claim, where, expected):
     assert check(claim, where).counterexample == {"x": expected}
 
 
+def test_a_claim_that_fails_only_near_equal_values_is_refuted_there():
+    names = [f"x_{i}" for i in range(20)]
+    claim = f"({' + '.join(names)})^2 <= 19.999 ({' + '.join(f'{name}^2' for name in names)})"
+    assert check(claim).counterexample == dict.fromkeys(names, 1)
+
+
 def test_a_refutation_gives_both_sides():
     assert check("x^2 <= x", "x > 0").reason == "At x = 2, the left side is 4 and the right side is 2."
     assert "minus the right is 1e-50" in check("x exp(-x) <= 1/e - 1e-50").reason
