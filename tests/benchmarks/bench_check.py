@@ -13,7 +13,7 @@ from symbound import check
 from symbound.parsing import as_region, as_relations
 from tests.benchmarks.harness import Result, duration
 from tests.conftest import cases
-from tests.inequalities.claims import OPEN, every_claim
+from tests.inequalities.claims import OPEN, SLOW, every_claim
 
 PEER_LIMIT = 1  # seconds a claim
 COMPARE = {"<=": "le", "<": "lt", ">=": "ge", ">": "gt", "==": "eq", "!=": "ne"}
@@ -141,8 +141,8 @@ def results():
         yield Result("wrong verdicts", peer, str(wrong(ours)), str(wrong(theirs)), "", "0", not wrong(ours))
         mine, other = median_time(ours), median_time(theirs)
         yield Result("median time a claim", peer, duration(mine), duration(other), "", "50 ms", mine < 0.05)
-    undecided = measured(by_symbound, [row for row in every_claim() if row["id"] in OPEN])
-    slowest = max(seconds for *_, seconds in ours + undecided)
+    hardest = measured(by_symbound, [row for row in every_claim() if row["id"] in OPEN | SLOW])
+    slowest = max(seconds for *_, seconds in ours + hardest)
     yield Result(
         "slowest claim, unknown ones included", "", duration(slowest), "", "", "about 3 s", slowest < 3.3
     )

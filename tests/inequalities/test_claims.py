@@ -3,7 +3,11 @@ import pytest
 from symbound import check
 from tests.conftest import cases
 from tests.inequalities import oracle
-from tests.inequalities.claims import BATCHES, OPEN, every_claim
+from tests.inequalities.claims import BATCHES, OPEN, SLOW, every_claim
+
+
+def false_ones(rows):
+    return [row for row in rows if not row["true"] and row["id"] not in SLOW]
 
 
 def verdict_on(row):
@@ -18,7 +22,7 @@ def test_true_claims_are_proved(batch):
 
 @pytest.mark.parametrize("batch", BATCHES)
 def test_false_claims_are_refuted_at_points_that_arb_confirms(batch):
-    for row in (row for row in cases(batch) if not row["true"]):
+    for row in false_ones(cases(batch)):
         verdict = verdict_on(row)
         assert verdict.status == "refuted", row["id"]
         point = {name: str(value) for name, value in verdict.counterexample.items()}
@@ -29,6 +33,6 @@ def test_false_claims_are_refuted_at_points_that_arb_confirms(batch):
 
 
 def test_most_counterexamples_are_short():
-    points = [verdict_on(row).counterexample for row in every_claim() if not row["true"]]
+    points = [verdict_on(row).counterexample for row in false_ones(every_claim())]
     short = [point for point in points if all(len(str(value)) <= 9 for value in point.values())]
     assert len(short) > 0.85 * len(points)

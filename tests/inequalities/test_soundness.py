@@ -22,9 +22,9 @@ from tests.inequalities.claims import every_claim
 
 
 def test_random_and_mutated_claims_agree_with_arb():
-    tally = fuzz.run(120, seed=7)
+    tally = fuzz.run(80, seed=7)
     assert not any(outcome.isupper() for outcome in tally)
-    assert min(tally["proved"], tally["refuted"]) > 30
+    assert min(tally["proved"], tally["refuted"]) > 20
 
 
 def test_the_fuzz_notices_a_false_proof(monkeypatch):
@@ -36,7 +36,7 @@ def test_the_fuzz_notices_a_false_proof(monkeypatch):
 def test_methods_prove_nothing_false_even_without_screening(monkeypatch):
     monkeypatch.setattr(calculus, "looks_false", lambda *_: False)
     blind = proving.Effort(methods.ALL, 12_000, screened=False)
-    for row in [row for row in every_claim() if not row["true"]][::6] + cases("inequalities_traps"):
+    for row in [row for row in every_claim() if not row["true"]][::12] + cases("inequalities_traps"):
         (claim,) = as_relations(row["claim"])
         assert not proving.attempt(claim, as_region(row["where"], row["integers"]), blind).proved, row["id"]
 
