@@ -75,9 +75,9 @@ def is_defined_at(relation: Relation, point: Mapping[sp.Expr, Value]) -> bool:
 def _is_single_valued(point: Mapping[sp.Expr, Value]) -> bool:
     """Whether f(x) and f(y) agree if x and y do. An argument that has no value at the point is a label."""
 
-    def value(arg: sp.Expr) -> Value:
+    def value(arg: sp.Expr) -> Value | None:
         numerical = not arg.atoms(AppliedUndef) and arg.free_symbols.issubset(point)
-        return exact_value(arg, point) if numerical else arg
+        return affordable_value(arg, point) if numerical else arg
 
     calls = [x for x in point if isinstance(x, AppliedUndef)]
     return not any(
@@ -213,6 +213,15 @@ def exact_value(formula: sp.Expr, point: Mapping[sp.Expr, Value]) -> Value:
     return Fraction(value.p, value.q) if value.is_Rational else value
 
 
+def affordable_value(formula: sp.Expr, point: Mapping[sp.Expr, Value]) -> Value | None:
+    """None if logarithms would meet long numbers: SymPy may then multiply out r^c for c ln r."""
+    inputs = {x: as_sympy(v) for x, v in point.items() if formula.has(x)}
+    numbers = (n for v in inputs.values() for n in v.atoms(sp.Rational))
+    if any(v.has(sp.log) for v in inputs.values()) and any(max(abs(n.p), n.q) > 10**6 for n in numbers):
+        return None
+    return exact_value(formula, inputs)
+
+
 def rounded(value: Fraction, digits: int, direction: Callable[[Fraction], int] = round) -> Fraction:
     """To about so many significant digits."""
     size = math.floor((value.numerator.bit_length() - value.denominator.bit_length()) * math.log10(2))
@@ -229,13 +238,15 @@ def _chosen(low: _End | None, high: _End | None, whole: bool, point: Point, draw
 
     ends = [(end, side) for end, side in ((low, 1), (high, -1)) if end is not None]
     if low and high and low.inner >= high.inner:  # an equation, or no room at all
-        return exact_value(low.irrational, point) if low.irrational is not None else low.inner
+        return affordable_value(low.irrational, point) if low.irrational is not None else low.inner
     mode = draw(12)
     if mode < 3 and (simple := list(filter(fits, SIMPLE))):
         return simple[min(draw(len(simple)), draw(len(simple)))]
     if mode in (3, 4) and (closed := [end for end, _ in ends if not end.strict]):
         end = closed[draw(len(closed))]
-        return exact_value(end.irrational, point) if end.irrational is not None and mode == 4 else end.inner
+        return (
+            affordable_value(end.irrational, point) if end.irrational is not None and mode == 4 else end.inner
+        )
     step = Fraction(1 + draw(9), 10 ** _ORDERS[draw(len(_ORDERS))])
     if mode in (5, 6, 7):
         earlier = [value for value in point.values() if isinstance(value, Fraction)]

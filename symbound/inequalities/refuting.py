@@ -26,8 +26,8 @@ from symbound.inequalities.points import (
     Point,
     Sampler,
     Value,
+    affordable_value,
     as_sympy,
-    exact_value,
     is_defined_at,
     quantities,
     rounded,
@@ -161,12 +161,14 @@ class Refuter:
                 point = dict(start)
                 with suppress(SymboundError):
                     for x, formula in moves:
-                        point[x] = exact_value(formula, point)
+                        if (value_there := affordable_value(formula, point)) is not None:
+                            point[x] = value_there
                     yield point
         for (x, formula), start in product(marks[:4], plain[:2]):  # the claim may fail only beyond one
             for beyond in (formula * 2, formula / 2):
                 with suppress(SymboundError):
-                    far = exact_value(beyond, start)
+                    if (far := affordable_value(beyond, start)) is None:
+                        continue
                     yield {
                         **start,
                         x: Fraction(numeric.ceiling(as_sympy(far))) if x in self.region.integers else far,

@@ -14,6 +14,7 @@ from symbound import D, S, SymboundError, check, err, mu
 from symbound.inequalities import Verdict, domain_conditions, holds, is_whole, proving, satisfiable
 from symbound.inequalities.hints import instances
 from symbound.inequalities.points import Sampler
+from symbound.inequalities.refuting import Refuter
 from symbound.parsing import as_expression, as_region, as_relations
 from symbound.render import Notes
 
@@ -71,6 +72,22 @@ def test_a_claim_that_fails_only_near_equal_values_is_refuted_there():
     names = [f"x_{i}" for i in range(20)]
     claim = f"({' + '.join(names)})^2 <= 19.999 ({' + '.join(f'{name}^2' for name in names)})"
     assert check(claim).counterexample == dict.fromkeys(names, 1)
+
+
+@pytest.mark.parametrize(
+    ("claim", "size", "integers"),
+    [
+        (
+            "m^d exp(-m eps^2/8) <= delta",
+            ["d >= 1", "m >= (32 d log(16 d/eps^2) + 16 log(1/delta))/eps^2"],
+            [],
+        ),
+        ("2^(2^n) (1 - eps)^m < delta", ["n >= 1", "m >= (2^n log(2) + log(1/delta))/eps"], ["n", "m"]),
+    ],
+)
+def test_the_search_for_a_point_ends_where_logarithms_have_long_multiples(claim, size, integers):
+    region = as_region(["0 < eps < 1", "0 < delta < 1", *size], integers)
+    assert Refuter(as_relations(claim)[0], region).at_a_glance() is None
 
 
 def test_a_refutation_gives_both_sides():
