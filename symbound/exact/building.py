@@ -50,6 +50,8 @@ def _power(base: sp.Expr, exponent: sp.Expr) -> sp.Expr:
     if base.is_Rational and exponent.is_Rational:
         return _rational_power(base, exponent)
     exponent = _tamed(exponent)
+    if exponent.has(sp.log):  # SymPy turns b^(c ln r / ln b) into r^c
+        exponent = _without_log_multiples(exponent)
     if exponent.is_Add and not base.free_symbols:
         exponent = _without_large_constant(exponent, base)
     if isinstance(base, sp.Pow | sp.exp):
@@ -127,10 +129,10 @@ def _exp(argument: sp.Expr) -> sp.Expr:
 
 def _without_log_multiples(expr: sp.Expr) -> sp.Expr:
     masks = {}
-    for product in expr.atoms(sp.Mul):
+    for product in sorted(expr.atoms(sp.Mul), key=sp.count_ops):  # inner ones first
         multiple, rest = product.as_coeff_Mul()
         if max(abs(multiple.p), multiple.q) > EXPANDED_BITS and rest.has(sp.log):
-            masks[product] = masked(multiple) * rest
+            masks[product] = masked(multiple) * substitute(rest, masks)
     return substitute(expr, masks)
 
 

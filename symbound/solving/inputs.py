@@ -58,7 +58,7 @@ def class_in(value: object) -> ClassLike | None:
 
 
 def class_or_value(symbol: sp.Symbol, value: object) -> object:
-    hypothesis_class = class_in(value) if symbol in _FIGURES and isinstance(value, str) else None
+    hypothesis_class = class_in(value) if isinstance(value, str) and symbol in _FIGURES else None
     return value if hypothesis_class is None else hypothesis_class
 
 

@@ -9,7 +9,7 @@ import pytest
 import sympy as sp
 from hypothesis import given, strategies as st
 
-from symbound import exact
+from symbound import enclose, exact
 from symbound.errors import InputError
 from symbound.exact import Huge, as_fraction
 from symbound.parsing import as_expression
@@ -109,3 +109,11 @@ def test_fractions_of_formulas():
     assert [as_fraction(as_expression(text)) for text in ("2^(2^100)", "sqrt(2)", "m", "(10^7)!")] == [
         None
     ] * 4
+
+
+@pytest.mark.parametrize("formula", ["(1 - eps)^m", "exp(m*log(1 - eps))"])
+def test_a_huge_multiple_of_a_logarithm_in_an_exponent_is_not_expanded(formula):
+    size = as_expression("(log(67/100) - 2^151*log(2))/log(7/100000)")
+    values = {sp.Symbol("eps"): sp.Rational(99993, 100000), sp.Symbol("m"): size}
+    tiny = exact.substitute(as_expression(formula), values)
+    assert str(enclose(tiny * as_expression("2^(2^151)"), digits=3).upper) in ("0.67", "0.670", "0.671")
