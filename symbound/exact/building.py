@@ -128,7 +128,7 @@ def _exp(argument: sp.Expr) -> sp.Expr:
 
 
 def _without_log_multiples(expr: sp.Expr) -> sp.Expr:
-    masks = {}
+    masks: dict[sp.Expr, sp.Expr] = {}
     for product in sorted(expr.atoms(sp.Mul), key=sp.count_ops):  # inner ones first
         multiple, rest = product.as_coeff_Mul()
         if max(abs(multiple.p), multiple.q) > EXPANDED_BITS and rest.has(sp.log):
