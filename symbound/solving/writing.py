@@ -180,13 +180,14 @@ def assignments(values: Mapping[sp.Expr, sp.Expr]) -> Prose:
 def _result(problem: Problem, formula: sp.Expr, values: Mapping[sp.Expr, sp.Expr], answer: Answer) -> Prose:
     """The value of the formula, and what follows for a whole number; a real one is not said twice."""
     real = answer.value
-    if isinstance(real, int):
-        digits = len(str(abs(real))) + 2 if abs(real) < _TOO_LONG else 15
-        real = evaluate(formula, values, digits, rounding(problem, answer.direction))
-        sequel = prose(" ") + outcome(problem, answer)
-    else:
-        sequel = _vacuity(answer)
-    return prose("which is {}{}.", real.math, "" if real.is_exact else f", rounded {real.rounding}") + sequel
+    if not isinstance(real, int):
+        rounded = "" if real.is_exact else f", rounded {real.rounding}"
+        return prose("which is {}{}.", real.math, rounded) + _vacuity(answer)
+    # Not "rounded up", which would read as the step to the whole number.
+    digits = len(str(abs(real))) + 2 if abs(real) < _TOO_LONG else 15
+    near = evaluate(formula, values, digits, rounding(problem, answer.direction))
+    nearly = "" if near.is_exact else "just under " if near.rounding == "up" else "just over "
+    return prose("which is {}{}. {}", nearly, near.math, outcome(problem, answer))
 
 
 def example(problem: Problem, values: Mapping[sp.Expr, sp.Expr], answer: Answer) -> Block:
