@@ -19,7 +19,7 @@ from symbound.proof.logic import with_known_ranges
 from symbound.relations import Region, Relation
 from symbound.render import text
 from symbound.solving import Solution, solve_relation
-from symbound.solving.inputs import class_in
+from symbound.solving.inputs import First, class_in, values_and_digits
 from symbound.statements.events import Holds, Quantified, substituted
 from symbound.statements.prose import prose
 from symbound.statements.quantities import is_sample, quantities
@@ -124,20 +124,25 @@ class Estimate(Result):
                 f" {text(limit)}; solve its .complement() instead, or share delta out with subs"
             )
 
-    def _require_exact_figures(self, values: Mapping[str, object]) -> None:
+    def _solved_for(self, values: Mapping[Any, object]) -> Solution:
+        """``solve_for_value``, once each class among the values is known to have the figure needed."""
         for name, value in values.items():
             if (named_class := class_in(value)) is not None:
                 self.figure_of(named_class, as_symbol(name))
+        return self.solve_for_value([str(name) for name in values])
 
-    def evaluate(self, /, digits: int = 15, **values: object) -> Any:
+    def evaluate(self, first: First = None, /, digits: object = 15, **named: object) -> Any:
         """The right side, rounded outwards. Give the training error as ``errors=`` or ``error_rate=``, and
         any other observed quantity by its name."""
-        self._require_exact_figures(values)
-        return self.solve_for_value(values).evaluate(digits, **values)
+        values, digits = values_and_digits(first, digits, named)
+        return self._solved_for(values).evaluate(values, digits=digits)
 
-    def example(self, /, digits: int = 4, **values: object) -> WorkedLimit:
+    def example(self, first: First = None, /, digits: object = 4, **named: object) -> WorkedLimit:
         """The right side as a worked example."""
-        self._require_exact_figures(values)
-        solved = self.solve_for_value(values)
-        worked, claim = solved.example(digits, **values), replace(self.relation, rhs=solved.inequality.lhs)
+        values, digits = values_and_digits(first, digits, named)
+        solved = self._solved_for(values)
+        worked, claim = (
+            solved.example(values, digits=digits),
+            replace(self.relation, rhs=solved.inequality.lhs),
+        )
         return WorkedLimit(self, claim, worked.values, worked.answer.value)

@@ -30,6 +30,7 @@ from symbound.symbols import delta, eps
 
 if TYPE_CHECKING:
     from symbound.solving import Solution
+    from symbound.solving.inputs import First
 
 
 class Bound(Result):
@@ -84,9 +85,9 @@ class Bound(Result):
         """Solve expr <= delta for any of its parameters."""
         return answers.solution(self, Relation(self.expr, "<=", delta), unknown)
 
-    def evaluate(self, /, digits: int = 15, **values: object) -> Any:
+    def evaluate(self, first: First = None, /, digits: object = 15, **values: object) -> Any:
         """The bound on the probability at these values, rounded up."""
-        return self.solve_for_value(values).evaluate(digits, **values)
+        return self.solve_for_value().evaluate(first, digits=digits, **values)
 
     def solve_for_value(self, names: Collection[str] = ()) -> Solution:
         return answers.solution(self, Relation(self.expr, "<=", answers.RISK), answers.RISK)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Set
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeAlias
 
 import sympy as sp
 
@@ -22,6 +22,18 @@ from symbound.symbols import NAMED_RANGES, ClassLike, H, d, default_ranges, delt
 
 _FIGURES = {H: "size", d: "vc_dimension"}
 _EXAMPLES = {"m": "1000", "eps": "0.1", "delta": "0.05", "H": "100", "d": "10"}
+
+
+First: TypeAlias = Mapping[Any, object] | int | None  # the values, or the number of digits
+
+
+def values_and_digits(
+    first: First, digits: object, named: Mapping[str, object]
+) -> tuple[dict[Any, Any], object]:
+    """A call's first argument is a mapping of values, or the number of digits."""
+    if isinstance(first, Mapping):
+        return {**first, **named}, digits
+    return dict(named), digits if first is None else first
 
 
 def read(problem: Problem, given: Mapping[str, object]) -> tuple[Problem, dict[sp.Symbol, Any]]:

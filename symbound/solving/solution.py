@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any, TypeAlias
+from typing import Any
 
 import sympy as sp
 
@@ -17,12 +17,10 @@ from symbound.render import Detail, Typeset, text
 from symbound.solving import writing
 from symbound.solving.answers import Answer, answer
 from symbound.solving.chain import Direction
-from symbound.solving.inputs import exact_values, is_array, read
+from symbound.solving.inputs import First, exact_values, is_array, read, values_and_digits
 from symbound.solving.problem import Problem, pose
 from symbound.statements.prose import Block, Prose, prose
 from symbound.symbols import NAMED_RANGES, default_ranges, delta
-
-_First: TypeAlias = Mapping[Any, object] | int | None  # the values, or the number of digits
 
 # δ < 1 binds an input, but an answer may be vacuous.
 _DELTA_BELOW_ONE = Relation(delta, "<", 1)
@@ -127,7 +125,7 @@ class Solution(Typeset):
             self, problem=pose(self.inequality, problem.unknown, region, necessary=problem.necessary)
         )
 
-    def evaluate(self, first: _First = None, /, digits: object = 15, **values: object) -> Any:
+    def evaluate(self, first: First = None, /, digits: object = 15, **values: object) -> Any:
         """The certified answer: an ``int`` for a whole unknown, else a ``Real`` rounded to the safe side.
 
         Values come by keyword, or in a mapping as the first argument. If one is an array or a list, they
@@ -140,7 +138,7 @@ class Solution(Typeset):
             return answers(problem, given)
         return answer(problem, exact_values(problem, given), digits).value
 
-    def example(self, first: _First = None, /, digits: object = 15, **values: object) -> Example:
+    def example(self, first: First = None, /, digits: object = 15, **values: object) -> Example:
         """A worked example: the formula, the numbers put in, and the result."""
         problem, given, digits = self._read(first, digits, values)
         if any(map(is_array, given.values())):
@@ -150,12 +148,9 @@ class Solution(Typeset):
         return Example(replace(self, problem=problem), tuple(numbers.items()), result)
 
     def _read(
-        self, first: _First, digits: object, values: Mapping[str, object]
+        self, first: First, digits: object, values: Mapping[str, object]
     ) -> tuple[Problem, dict[sp.Symbol, Any], int]:
-        if isinstance(first, Mapping):
-            values = {**first, **values}
-        elif first is not None:
-            digits = first
+        values, digits = values_and_digits(first, digits, values)
         return *read(self.problem, values), check_digits(digits)
 
     @property

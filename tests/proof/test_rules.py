@@ -446,6 +446,15 @@ class TestNumbersFromGuarantees:
         with pytest.raises(StepError, match="exact"):
             sb.theorem("lower-agnostic").evaluate(d=sb.classes.depth_two_trees(3), eps=0.01, delta=0.01)
 
+    def test_values_in_a_mapping_meet_the_same_checks(self):
+        inexact = {sb.d: sb.classes.depth_two_trees(3), eps: 0.01, delta: 0.01}
+        for call in (sb.theorem("lower-agnostic").evaluate, sb.theorem("lower-agnostic").example):
+            with pytest.raises(StepError, match="exact"):
+                call(inexact)
+        observed = {m: 1000, "errors": 50, delta: 0.05}
+        assert str(sb.theorem("kl-upper").evaluate(observed, digits=3)) == "0.0687"
+        assert str(sb.hoeffding().evaluate({m: 100, eps: 0.1}, digits=3)) == "0.271"
+
     def test_any_bound_can_be_put_at_confidence(self):
         assert sb.theorem("erm").at_confidence().solve(m).evaluate(H=729, eps=0.1, delta=0.05) == 2057
         radius = sb.theorem("vc-growth").at_confidence().evaluate(growth=1, m=800, delta=0.04)
