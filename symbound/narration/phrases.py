@@ -10,7 +10,7 @@ import sympy as sp
 from symbound.relations import Relation
 from symbound.render import text
 from symbound.statements.events import Event, Holds, Junction, Quantified, Worded, conjuncts, relations
-from symbound.statements.prose import Display, Math, Prose, Row, Template, listed, prose
+from symbound.statements.prose import Display, Math, Prose, Row, Template, compared, listed, prose
 from symbound.statements.setting import class_name
 from symbound.statements.steps import Statement
 from symbound.symbols import S
@@ -18,7 +18,6 @@ from symbound.symbols import S
 # An event of more characters than this is put in words, or given a name.
 LONGEST_EVENT = 66
 _MOST_PARTS_SHOWN = 4
-_SIGNS = {"<=": (r"\le", "≤"), "<": ("<", "<")}
 
 Names = Mapping[Event, Math]
 
@@ -55,11 +54,10 @@ def _ranges_merged(parts: tuple[Event, ...]) -> list[Event | Template]:
     for part in parts:
         last = merged[-1] if merged else None
         pair = [
-            side.relation for side in (last, part) if isinstance(side, Holds) and side.relation.op in _SIGNS
+            side.relation for side in (last, part) if isinstance(side, Holds) and side.relation.op[0] == "<"
         ]
         if len(pair) == 2 and pair[0].rhs == pair[1].lhs:
-            latex_sign, text_sign = _SIGNS[pair[1].op]
-            merged[-1] = Template(f"#1 {latex_sign} #2", f"#1 {text_sign} #2", (pair[0], pair[1].rhs))
+            merged[-1] = compared(pair[0], pair[1].op, pair[1].rhs)
         else:
             merged.append(part)
     return merged
@@ -169,7 +167,7 @@ def claim(statement: Statement) -> Prose:
     if statement.kind == "bound":
         return prose(
             "{}",
-            Template(r"#1 \le #2", "#1 ≤ #2", (probability(event_math(statement.event)), statement.chance)),
+            compared(probability(event_math(statement.event)), "<=", statement.chance),
         )
     words = event_words(statement.event)
     return (

@@ -27,9 +27,8 @@ from symbound.planning.methods import (
 )
 from symbound.proof.answers import ERRORS
 from symbound.relations import Relation
-from symbound.render import Detail, with_numbers
+from symbound.render import Detail, assignments, with_numbers
 from symbound.solving.inputs import exact_values
-from symbound.solving.writing import assignments
 from symbound.statements.prose import Block, Display, Environment, Prose, Row, paragraph, prose
 
 _DEFAULT_GHOST = 4

@@ -19,7 +19,7 @@ from symbound.render import with_numbers
 from symbound.solving import Solution
 from symbound.solving.inputs import exact_values
 from symbound.solving.problem import Problem
-from symbound.statements.prose import Math, Prose, Template, listed
+from symbound.statements.prose import Math, Prose, compared, listed
 from symbound.symbols import NAMED_RANGES, default_ranges, is_class, m
 from symbound.theorems import theorem
 
@@ -117,7 +117,7 @@ def equation(name: str, value: object) -> Math:
     """Such as δ = 0.05, with the number as people write it."""
     symbol = sp.Symbol(name)
     number = value.name if is_class(value) else with_numbers(symbol, {symbol: value})
-    return Template("#1 = #2", "#1 = #2", (symbol if len(name) < 6 else name.replace("_", " "), number))
+    return compared(symbol if len(name) < 6 else name.replace("_", " "), "==", number)
 
 
 def equations(values: Mapping[str, object]) -> Prose:

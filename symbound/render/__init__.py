@@ -6,7 +6,7 @@ from symbound.render.dialects import ASCII, LATEX, UNICODE
 from symbound.render.files import write_file
 from symbound.render.formulas import Layout, label
 from symbound.render.notation import PRESETS, Naming, Notation
-from symbound.render.numerals import numeral, with_numbers
+from symbound.render.numerals import assignments, numeral, with_numbers
 from symbound.render.regions import region_prose
 from symbound.render.typeset import Detail, NotationLike, Notes, Typeset
 from symbound.statements.prose import Math, Prose
@@ -17,6 +17,7 @@ __all__ = [
     "Notation",
     "Notes",
     "Typeset",
+    "assignments",
     "label",
     "latex",
     "numeral",

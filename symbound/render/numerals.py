@@ -9,7 +9,7 @@ from decimal import Decimal
 import sympy as sp
 
 from symbound.parsing import as_expression, as_symbol
-from symbound.statements.prose import Math, Template
+from symbound.statements.prose import Math, Prose, Template, compared, listed
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,11 @@ def with_numbers(formula: Math, values: Mapping[sp.Expr, object] | Mapping[str, 
         for key, value in values.items()
     )
     return Filled("#1", "#1", (formula,), pairs)
+
+
+def assignments(values: Mapping[sp.Expr, sp.Expr]) -> Prose:
+    """Such as "m = 1000 and δ = 0.05"."""
+    return listed([compared(symbol, "==", with_numbers(symbol, values)) for symbol in values])
 
 
 def digits_of(whole: int) -> str:

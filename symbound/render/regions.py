@@ -5,9 +5,7 @@ from __future__ import annotations
 import sympy as sp
 
 from symbound.relations import Region, Relation
-from symbound.statements.prose import Math, Prose, Template, listed, prose
-
-_LESS = {"<": ("<", "<"), "<=": (r"\le", "≤")}
+from symbound.statements.prose import Math, Prose, compared, listed, prose
 
 
 def region_prose(region: Region) -> Prose:
@@ -50,7 +48,4 @@ def _ranges(limits: list[Relation]) -> list[Math]:
     if not (lower and upper):
         return [*limits]
     low, high = lower[0].flipped(), upper[0]
-    latex, text = (
-        f"#1 {left} #2 {right} #3" for left, right in zip(_LESS[low.op], _LESS[high.op], strict=True)
-    )
-    return [Template(latex, text, (low.lhs, high.lhs, high.rhs)), *lower[1:], *upper[1:]]
+    return [compared(compared(low.lhs, low.op, high.lhs), high.op, high.rhs), *lower[1:], *upper[1:]]

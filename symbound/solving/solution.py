@@ -13,7 +13,7 @@ from symbound.exact import substitute
 from symbound.numeric import check_digits
 from symbound.parsing import as_region, as_relations, as_symbol
 from symbound.relations import Region, Relation
-from symbound.render import Detail, Typeset, text
+from symbound.render import Detail, Typeset, assignments, text
 from symbound.solving import writing
 from symbound.solving.answers import Answer, answer
 from symbound.solving.chain import Direction
@@ -184,7 +184,7 @@ class Example(Typeset):
 
     @property
     def given(self) -> Prose:
-        return writing.assignments(dict(self.values))
+        return assignments(dict(self.values))
 
     @property
     def outcome(self) -> Prose:

@@ -9,7 +9,7 @@ import sympy as sp
 from symbound.exact import number
 from symbound.numeric import Real, evaluate
 from symbound.relations import Region, Relation
-from symbound.render import Detail, numeral, region_prose, with_numbers
+from symbound.render import Detail, assignments, numeral, region_prose, with_numbers
 from symbound.solving.answers import Answer, rounding
 from symbound.solving.chain import Chain
 from symbound.solving.problem import Problem
@@ -21,7 +21,7 @@ from symbound.statements.prose import (
     Paragraph,
     Prose,
     Row,
-    Template,
+    compared,
     listed,
     paragraph,
     prose,
@@ -29,7 +29,6 @@ from symbound.statements.prose import (
 from symbound.symbols import m
 
 _TOO_LONG = 10**40
-_SIGNS = {">=": (r"\ge", "≥"), "<=": (r"\le", "≤"), "==": ("=", "=")}
 _CLAIMS = {"iff": "holds exactly when", "implied by": "holds whenever", "implies": "can hold only if"}
 
 
@@ -115,7 +114,9 @@ def _elementary(chain: Chain, detail: Detail) -> Iterator[Paragraph]:
     w = form.w if form.w.is_Symbol else w
     offset = a * (sp.log(2 * a) - 1) + b
     names = [
-        _equation(name, value) for name, value in ((w, form.w), (a, form.a), (b, form.b)) if name != value
+        compared(name, "==", value)
+        for name, value in ((w, form.w), (a, form.a), (b, form.b))
+        if name != value
     ]
     argument = prose(
         "To see this, write {}, so that the condition reads {}. Since {} for every {},",
@@ -129,11 +130,6 @@ def _elementary(chain: Chain, detail: Detail) -> Iterator[Paragraph]:
         Row(None, form.enough.flipped().op, w, prose("the condition")),
     )
     yield paragraph(argument, Display(rows))
-
-
-def _equation(left: Math, right: Math, op: str = "==") -> Template:
-    latex, plain = _SIGNS[op]
-    return Template(f"#1 {latex} #2", f"#1 {plain} #2", (left, right))
 
 
 def warnings(caveats: tuple[Prose, ...]) -> Iterator[Block]:
@@ -151,7 +147,7 @@ def _number(problem: Problem, answer: Answer) -> Math:
 def outcome(problem: Problem, answer: Answer) -> Prose:
     """One sentence on what the answer means."""
     unknown, value = problem.unknown, _number(problem, answer)
-    claim, equation = _equation(unknown, value, answer.direction), _equation(unknown, value)
+    claim, equation = compared(unknown, answer.direction, value), compared(unknown, "==", value)
     if problem.necessary:
         sentence = prose("It is necessary that {}.", claim)
     elif answer.always:
@@ -171,10 +167,6 @@ def outcome(problem: Problem, answer: Answer) -> Prose:
 
 def _vacuity(answer: Answer) -> Prose:
     return prose(" This is vacuous: it is not below 1.") if answer.vacuous else Prose()
-
-
-def assignments(values: Mapping[sp.Expr, sp.Expr]) -> Prose:
-    return listed([_equation(symbol, with_numbers(symbol, values)) for symbol in values])
 
 
 def _result(problem: Problem, formula: sp.Expr, values: Mapping[sp.Expr, sp.Expr], answer: Answer) -> Prose:

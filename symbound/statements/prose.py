@@ -27,6 +27,15 @@ class Template:
 Math: TypeAlias = sp.Expr | Relation | Template
 
 
+_SIGNS = {"<=": (r"\le", "≤"), "<": ("<", "<"), ">=": (r"\ge", "≥"), ">": (">", ">"), "==": ("=", "=")}
+
+
+def compared(left: Math | str, op: str, right: Math | str) -> Template:
+    """``left op right``, where a side is no SymPy expression; a relation on the left makes a chain."""
+    latex, text = _SIGNS[op]
+    return Template(f"#1 {latex} #2", f"#1 {text} #2", (left, right))
+
+
 @dataclass(frozen=True)
 class Prose:
     """Words and inline formulas. Every ``str`` is plain text and is escaped on output."""
