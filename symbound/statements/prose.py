@@ -45,6 +45,11 @@ class Prose:
     def __add__(self, other: Prose) -> Prose:
         return Prose(self.parts + other.parts)
 
+    def __repr__(self) -> str:
+        from symbound.render import text
+
+        return text(self)
+
 
 def prose(pattern: str, *args: str | Math | Prose) -> Prose:
     """Fill each ``{}`` of the pattern with words or a formula. Users' text goes in ``args``."""

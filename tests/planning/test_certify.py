@@ -245,3 +245,10 @@ def test_the_command_refuses_in_one_line(cli, words, message):
     result = cli("certify", *words.split())
     assert (result.status, result.err.count("\n")) == (2, 1)
     assert message in result.err
+
+
+def test_the_words_of_a_certificate_print_as_words():
+    certificate = sb.certify(m=1000, errors=50, delta=0.05, digits=3)
+    assert "at most 0.0629, with confidence 0.95." in str(certificate.statement)
+    assert "drawn independently" in str(certificate.presumes)
+    assert "Prose" not in str(certificate.presumes)
